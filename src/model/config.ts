@@ -1,0 +1,38 @@
+import type { Role } from './roles.ts';
+
+export interface AgentConfig {
+  type: 'claude' | 'codex' | 'command';
+  /** The program and its leading arguments. Required for `command`; the others default to their own name. */
+  command?: string[];
+  model?: string;
+}
+
+export interface Assignment {
+  agent: string;
+  model?: string;
+}
+
+export interface Limits {
+  rounds: number;
+  agentTimeoutMs: number;
+  idleTimeoutMs: number;
+  testTimeoutMs: number;
+  budgetUsd?: number;
+}
+
+/** `greenlit.yaml` with its defaults filled in. */
+export interface Config {
+  /** `claude` and `codex` are always present. */
+  agents: Record<string, AgentConfig>;
+  /** A role that is absent takes `default`; with no `default`, the installed agent. */
+  roles: Partial<Record<Role | 'default', Assignment | 'none'>>;
+  profile: 'default';
+  test?: string;
+  setup?: string;
+  /** Globs of ignored files that each workspace gets from the user's checkout. */
+  copy: string[];
+  /** Text added to a role's prompt, already read from the file that the user named. */
+  prompts: Partial<Record<Role, string>>;
+  jobs: number;
+  limits: Limits;
+}

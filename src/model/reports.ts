@@ -1,0 +1,43 @@
+export interface NamedTest {
+  file: string;
+  name: string;
+  /** The failure that the writer saw. */
+  failure?: string;
+}
+
+export interface TestChange {
+  file: string;
+  reason: string;
+}
+
+export interface WriterReport {
+  status: 'done' | 'question' | 'blocked';
+  summary: string;
+  commitMessage?: string;
+  tests?: NamedTest[];
+  noTest?: string;
+  testChanges?: TestChange[];
+  question?: string;
+}
+
+export interface Criterion {
+  text: string;
+  status: 'PASS' | 'FAIL' | 'UNKNOWN';
+  evidence?: string;
+}
+
+export interface Finding {
+  severity: 'critical' | 'important' | 'minor';
+  message: string;
+  /** A: the code, as `path:line`. B: an outside source, as a URL. C: an assumption, with its risk. */
+  plane: 'A' | 'B' | 'C';
+  evidence: string;
+  /** The file that plane A evidence resolved to. Set by the engine. */
+  file?: string;
+}
+
+export interface ReviewReport {
+  verdict: 'approved' | 'rejected';
+  criteria: Criterion[];
+  findings: Finding[];
+}
