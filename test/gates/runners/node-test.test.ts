@@ -1,0 +1,3 @@
+import { nodeTestCases } from './node-test-cases.ts';
+
+nodeTestCases(() => process.env.PATH);
