@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { PIPELINE_ROLES, ROLES } from '../model/roles.ts';
+import { choice, count, duration, section, sectionOf, text } from './values.ts';
+
+export const PROFILES = ['default'] as const;
+
+const COMMAND_HINT = 'List the program and its arguments, as in [node, agent.mjs].';
+const BUDGET_HINT = 'Give a number of US dollars above zero, such as 20.';
+const GLOB_HINT = 'Give a glob, or a list of globs, such as [.env, "config/*.local.json"].';
+
+const model = text("Give the model's name as text.").optional();
+const shellCommand = text('Give one shell command as text, in quotes if YAML would read it as something else.');
+
+const agent = section({
+  type: choice(['claude', 'codex', 'command']),
+  command: z
+    .array(z.string('Put quotes around this argument.'), COMMAND_HINT)
+    .refine(([program]) => Boolean(program), COMMAND_HINT)
+    .optional(),
+  model,
+}).refine(({ type, command }) => type !== 'command' || command, { path: ['command'], error: COMMAND_HINT });
+
+const assignment = z
+  .preprocess(
+    (value) => (typeof value === 'string' ? { agent: value } : value),
+    section({ agent: text('Name an agent, such as claude or codex.'), model }),
+  )
+  .transform((value) => (value.agent === 'none' ? ('none' as const) : value));
+
+const roles = sectionOf(['default', ...ROLES], assignment).superRefine((assigned, context) => {
+  for (const role of PIPELINE_ROLES) {
+    const key = assigned[role] ? role : 'default';
+    if (assigned[key] !== 'none') continue;
+    context.addIssue({
+      code: 'custom',
+      path: [key],
+      input: 'none',
+      message: `Name an agent: a run needs its ${role}.`,
+    });
+  }
+});
+
+const limits = section({
+  rounds: count(0).default(5),
+  agentTimeout: duration.prefault('60m'),
+  idleTimeout: duration.prefault('10m'),
+  testTimeout: duration.prefault('30m'),
+  budgetUsd: z.number(BUDGET_HINT).positive(BUDGET_HINT).optional(),
+}).transform(({ agentTimeout, idleTimeout, testTimeout, ...rest }) => ({
+  ...rest,
+  agentTimeoutMs: agentTimeout,
+  idleTimeoutMs: idleTimeout,
+  testTimeoutMs: testTimeout,
+}));
+
+/** A new key is one line here and one in `Config`. Each message is worded as the user's next step. */
+export const settingsSchema = section({
+  agents: z.record(z.string(), agent, 'Write each agent under its name, with a "type".').default({}),
+  roles: roles.default({}),
+  profile: choice(PROFILES).default('default'),
+  test: shellCommand.optional(),
+  setup: shellCommand.optional(),
+  copy: z
+    .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(GLOB_HINT), GLOB_HINT))
+    .default([]),
+  prompts: sectionOf(ROLES, text('Give the path of a file that holds the text.')).default({}),
+  jobs: count(1).default(5),
+  limits: limits.prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
