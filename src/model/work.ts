@@ -32,6 +32,11 @@ export interface Look {
   problems: Problem[];
 }
 
+export interface Answer {
+  question: string;
+  answer: string;
+}
+
 export type Stage = 'red' | 'red-check' | 'green' | 'check' | 'review' | 'fix' | 'merge';
 
 /** All that is known of an unlanded unit. It is saved after each stage, and a new journal goes on from it. */
@@ -40,8 +45,10 @@ export interface Work {
   attempt: string;
   stage: Stage;
   change: Change;
-  /** The head of each unlanded predecessor that `change.base` holds. */
-  builtOn: Record<string, string>;
+  /** `change.base` holds predecessors' work that had not landed. */
+  startedEarly: boolean;
+  /** Times that the user revived it after a failure. */
+  revivals: number;
   /** Writer turns finished. */
   turns: number;
   /** Send-backs that count against the limit. */
@@ -50,15 +57,13 @@ export interface Work {
   freeRounds: number;
   writer: { role: WriterRole; conversation: string };
   red?: Red;
-  /** Files in `change.head` that hold conflict markers for the writer to resolve. */
-  conflicts: string[];
   testChanges: TestChange[];
   message?: string;
   /** What the next writer turn must address. */
   problems: Problem[];
-  /** Asked by the writer and not answered yet. */
+  /** Put to the user and not answered yet. */
   question?: string;
-  answers: { question: string; answer: string }[];
+  answers: Answer[];
   checked?: Checked;
   looks: Partial<Record<ReviewerRole, Look>>;
 }
@@ -68,3 +73,16 @@ export interface OpenFinding extends Finding {
   task: string;
   from: ReviewerRole;
 }
+
+/** The integration reviewer's last look at the whole branch. */
+export interface BranchLook extends Look {
+  /** The tasks that the branch held. */
+  tasks: string[];
+  /** The open findings that it was shown, by `findingKey`. */
+  shown: string[];
+}
+
+export const findingKey = ({ task, evidence, message }: OpenFinding): string => `${task} ${evidence} ${message}`;
+
+/** The owner of a unit's writer workspace. */
+export const workspaceOwner = (task: string, { attempt }: Pick<Work, 'attempt'>): string => `${task}/${attempt}`;

@@ -1,0 +1,104 @@
+import type { StepCall, StepImplementations } from '../../model/steps.ts';
+import type { Execution, Request } from './execution.ts';
+import type { Entry, Journal, Message } from './journal.ts';
+
+const INBOX_POLL_MS = 200;
+
+export interface DriveOptions {
+  journal: Journal;
+  steps: StepImplementations;
+  signal: AbortSignal;
+  /** Called after each write to the journal. */
+  onProgress(): void;
+  /** Whether a person is being asked something right now, so that an idle run should not pause yet. */
+  awaitsPerson(): boolean;
+}
+
+export type Stop<Result> =
+  | { result: Result }
+  | { interrupted: true }
+  /** Nothing more can run. `faults` are what the steps that could not finish threw. */
+  | { faults: unknown[] };
+
+interface Attempt {
+  controller: AbortController;
+  ended: Promise<void>;
+}
+
+/** Runs a replayed workflow's steps for real, until it ends or can go no further. No step outlives the call. */
+export async function drive<Result>(execution: Execution<Result>, options: DriveOptions): Promise<Stop<Result>> {
+  const { journal, steps, signal } = options;
+  const launched = new WeakSet<Request>();
+  const running = new Map<Request, Attempt>();
+  const finished: { request: Request; json: string }[] = [];
+  const faults = new Map<Request, unknown>();
+  const awaited = (request: Request): boolean => execution.requests.get(request.key) === request;
+  let wake = (): void => {};
+
+  function record(entries: Entry[], consumed?: Message): void {
+    const decisions = execution.decisions.splice(0).map((body): Entry => ({ kind: 'decision', body }));
+    journal.append([...entries, ...decisions], consumed);
+    options.onProgress();
+  }
+
+  async function complete(key: string, body: string, consumed?: Message): Promise<void> {
+    await execution.deliver(key, body);
+    // Nothing that follows from a completion starts before the completion is on disk.
+    record([{ kind: 'completion', key, body }], consumed);
+  }
+
+  function launch(request: Request, { name, input }: NonNullable<Request['step']>): void {
+    const controller = new AbortController();
+    const perform = steps[name] as (input: unknown, call: StepCall) => Promise<unknown>;
+    // A cancelled step with the same key may still be winding down in the same workspace.
+    const before = [...running].find(([other]) => other.key === request.key)?.[1].ended;
+    const ended = Promise.resolve(before)
+      .then(() => perform(input, { key: request.key, signal: controller.signal }))
+      .then(
+        (result) => void finished.push({ request, json: JSON.stringify(result) }),
+        (error: unknown) => void faults.set(request, error),
+      )
+      .finally(() => {
+        running.delete(request);
+        wake();
+      });
+    launched.add(request);
+    running.set(request, { controller, ended });
+  }
+
+  function reconcile(): void {
+    for (const [request, { controller }] of running) if (!awaited(request)) controller.abort();
+    for (const request of execution.requests.values()) {
+      if (request.step && !launched.has(request)) launch(request, request.step);
+    }
+  }
+
+  const poll = setInterval(() => wake(), INBOX_POLL_MS);
+  const interrupt = (): void => wake();
+  signal.addEventListener('abort', interrupt);
+  try {
+    record([]);
+    while (!execution.outcome && !signal.aborted) {
+      const message = journal.inbox().find(({ channel }) => execution.requests.has(channel));
+      if (message) {
+        await complete(message.channel, JSON.stringify(message.body), message);
+        continue;
+      }
+      reconcile();
+      const next = finished.shift();
+      if (next) {
+        if (awaited(next.request)) await complete(next.request.key, next.json);
+      } else if (running.size > 0 || options.awaitsPerson()) {
+        await new Promise<void>((resolve) => (wake = resolve));
+      } else {
+        return { faults: [...faults].filter(([request]) => awaited(request)).map(([, error]) => error) };
+      }
+    }
+    return execution.outcome ?? { interrupted: true };
+  } finally {
+    clearInterval(poll);
+    signal.removeEventListener('abort', interrupt);
+    for (const { controller } of running.values()) controller.abort();
+    await Promise.all([...running.values()].map(({ ended }) => ended));
+  }
+}

@@ -1,0 +1,65 @@
+import type { RunRecord, UnitRecord } from './fold.ts';
+import type { GateResult } from './gates.ts';
+import { INTEGRATION } from './plan.ts';
+import type { RunStatus, TaskStatus } from './status.ts';
+
+/** Gates that every task owes. One that never ran is listed as skipped. */
+const OWED_GATES = ['red', 'tests', 'integrity', 'spec-review', 'quality-review', 'merge'];
+
+export interface Surroundings {
+  /** Whether a process is working on the run now. */
+  live: boolean;
+  evidenceFolder(task: string): string;
+}
+
+export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroundings): RunStatus {
+  const crashed = record.state === 'running' && !live;
+  const state = crashed ? 'paused' : record.state;
+  const describe = (unit: UnitRecord): TaskStatus => ({
+    id: unit.id,
+    title: unit.title,
+    ...standing(unit, state === 'running'),
+    dependsOn: unit.needs,
+    rounds: unit.work?.rounds ?? 0,
+    evidence: evidenceFolder(unit.id),
+    gates: gatesOf(unit),
+    ...unit.spend,
+  });
+  const tasks = [...record.tasks.values()];
+  const landed = tasks.filter((unit) => unit.settled?.state === 'landed');
+  return {
+    ...record.heading,
+    state,
+    reason: crashed ? 'The run was cut short. The same command carries on.' : record.reason,
+    commits: record.commits,
+    ...record.spend,
+    elapsedMs: record.elapsedMs,
+    baseline: record.baseline,
+    tasks: tasks.map(describe),
+    integration: describe(record.integration),
+    findings: [...landed, record.integration].flatMap((unit) => [...unit.findings.values()]),
+    byRole: record.byRole,
+  };
+}
+
+type Standing = Pick<TaskStatus, 'state' | 'stage' | 'commit' | 'reason' | 'ref'>;
+
+function standing({ settled, question, work }: UnitRecord, running: boolean): Standing {
+  switch (settled?.state) {
+    case 'landed':
+      return { state: 'landed', commit: settled.change.head === settled.change.base ? undefined : settled.change.head };
+    case 'done':
+      return { state: 'skipped', reason: 'Already ticked in the plan.' };
+    case 'failed':
+    case 'skipped':
+      return { state: settled.state, reason: settled.reason, ref: settled.ref };
+    case undefined:
+      if (question !== undefined) return { state: 'waiting', stage: work?.stage, reason: question };
+      return { state: work && running ? 'running' : 'pending', stage: work?.stage };
+  }
+}
+
+function gatesOf({ id, gates, settled }: UnitRecord): GateResult[] {
+  const owed = settled && id !== INTEGRATION ? OWED_GATES.filter((name) => !gates.has(name)) : [];
+  return [...gates.values(), ...owed.map((name): GateResult => ({ name, result: 'skipped', detail: 'Did not run.' }))];
+}

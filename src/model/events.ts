@@ -1,0 +1,43 @@
+import type { AgentFault, Usage } from './agent.ts';
+import type { GateResult } from './gates.ts';
+import type { Need } from './plan.ts';
+import type { ReviewReport } from './reports.ts';
+import type { Phase, ReviewerRole, Role } from './roles.ts';
+import type { Settlement } from './run-input.ts';
+import type { BranchLook, OpenFinding, Problem, Work } from './work.ts';
+
+export interface PlannedTask {
+  id: string;
+  title: string;
+  needs: Need[];
+  /** The id that this task had in the journal before, when its history carries over. */
+  was?: string;
+  settled?: Settlement;
+  work?: Work;
+}
+
+export type RunState = 'running' | 'paused' | 'passed' | 'failed';
+
+/** `task` is a task's id or INTEGRATION. A `log` is relative to the run's folder. */
+export type RunEvent =
+  /** Opens each journal. */
+  | { type: 'planned'; name: string; plan: string; title: string; branch: string; base: string; tasks: PlannedTask[] }
+  /** Opens each `run` command. */
+  | { type: 'started' }
+  | { type: 'notice'; message: string; task?: string }
+  | { type: 'baseline'; gates: GateResult[] }
+  /** A unit enters the stage that `work` names. */
+  | { type: 'work'; task: string; work: Work }
+  | { type: 'gate'; task: string; gate: GateResult }
+  | { type: 'reviewed'; task: string; role: ReviewerRole; commit: string; report: ReviewReport; open: OpenFinding[] }
+  | { type: 'sent-back'; task: string; round: number; free: boolean; problems: Problem[] }
+  | { type: 'asked'; task: string; question: string }
+  | { type: 'answered'; task: string; answer: string }
+  | { type: 'settled'; task: string; settlement: Settlement }
+  | { type: 'branch-reviewed'; look: BranchLook }
+  | { type: 'turn-started'; task: string; turn: string; role: Role; phase?: Phase; agent: string; log: string }
+  | { type: 'turn-ended'; task: string; turn: string; role: Role; usage?: Usage; fault?: AgentFault }
+  | { type: 'ended'; state: Exclude<RunState, 'running'>; reason?: string };
+
+/** An event as the journal holds it. `at` is in milliseconds since the epoch. */
+export type Recorded = RunEvent & { seq: number; at: number };

@@ -1,0 +1,141 @@
+import type { Usage } from './agent.ts';
+import type { PlannedTask, Recorded, RunState } from './events.ts';
+import type { GateResult } from './gates.ts';
+import { INTEGRATION } from './plan.ts';
+import type { Role } from './roles.ts';
+import type { Settlement } from './run-input.ts';
+import type { Spend } from './status.ts';
+import { type BranchLook, findingKey, type OpenFinding, type Work } from './work.ts';
+
+export interface UnitRecord {
+  id: string;
+  title: string;
+  needs: string[];
+  work?: Work | undefined;
+  settled?: Settlement | undefined;
+  question?: string | undefined;
+  gates: Map<string, GateResult>;
+  findings: Map<string, OpenFinding>;
+  spend: Spend;
+}
+
+/** What a run's events add up to. Every view, and every new journal, starts from this. */
+export class RunRecord {
+  heading = { name: '', plan: '', title: '', branch: '', base: '' };
+  state: RunState = 'running';
+  reason: string | undefined;
+  baseline: GateResult[] = [];
+  tasks = new Map<string, UnitRecord>();
+  integration = newUnit({ id: INTEGRATION, title: 'Integration review', needs: [] });
+  branchLook: BranchLook | undefined;
+  /** The last commit that the run put on its branch. */
+  tip: string | undefined;
+  commits = 0;
+  readonly spend = noSpend();
+  readonly byRole: Partial<Record<Role, Spend>> = {};
+  elapsedMs = 0;
+  #lastAt = 0;
+
+  constructor(events: Iterable<Recorded> = []) {
+    for (const event of events) this.apply(event);
+  }
+
+  unit(id: string): UnitRecord | undefined {
+    return id === INTEGRATION ? this.integration : this.tasks.get(id);
+  }
+
+  apply(event: Recorded): void {
+    if (event.type !== 'started' && event.type !== 'planned' && event.type !== 'answered') {
+      this.elapsedMs += event.at - this.#lastAt;
+    }
+    if (event.type !== 'answered') this.#lastAt = event.at;
+
+    switch (event.type) {
+      case 'planned': {
+        const { name, plan, title, branch, base } = event;
+        this.heading = { name, plan, title, branch, base };
+        this.tasks = new Map(event.tasks.map((task) => [task.id, newUnit(task, this.tasks.get(task.was ?? ''))]));
+        this.integration.settled = undefined;
+        break;
+      }
+      case 'started':
+      case 'ended':
+        this.state = event.type === 'started' ? 'running' : event.state;
+        this.reason = event.type === 'started' ? undefined : event.reason;
+        break;
+      case 'baseline':
+        this.baseline = event.gates;
+        break;
+      case 'branch-reviewed':
+        this.branchLook = event.look;
+        break;
+      case 'turn-ended':
+        for (const spend of [this.spend, (this.byRole[event.role] ??= noSpend()), this.unit(event.task)?.spend]) {
+          if (spend) addTurn(spend, event.usage, event.fault !== undefined);
+        }
+        break;
+      case 'settled':
+        if (event.settlement.state === 'landed' && event.settlement.change.head !== event.settlement.change.base) {
+          this.tip = event.settlement.change.head;
+          this.commits += 1;
+        }
+        break;
+    }
+    const unit = 'task' in event ? this.unit(event.task ?? '') : undefined;
+    if (unit) applyToUnit(unit, event);
+  }
+}
+
+function applyToUnit(unit: UnitRecord, event: Recorded): void {
+  switch (event.type) {
+    case 'work':
+      // A verdict on code that the writer has since changed says nothing about the task as it is.
+      if (event.work.turns !== unit.work?.turns) {
+        unit.gates = new Map([...unit.gates].filter(([name]) => name === 'red'));
+      }
+      unit.work = event.work;
+      break;
+    case 'gate':
+      unit.gates.set(event.gate.name, event.gate);
+      break;
+    case 'reviewed':
+      for (const finding of event.open) unit.findings.set(findingKey(finding), finding);
+      break;
+    case 'asked':
+      unit.question = event.question;
+      break;
+    case 'answered':
+      unit.question = undefined;
+      break;
+    case 'settled':
+      unit.settled = event.settlement;
+      unit.question = undefined;
+      if (event.settlement.state === 'landed' && unit.id === INTEGRATION) unit.work = undefined;
+      break;
+  }
+}
+
+function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
+  return {
+    id: task.id,
+    title: task.title,
+    needs: task.needs.map((need) => need.id),
+    work: task.work,
+    settled: task.settled,
+    gates: before?.gates ?? new Map(),
+    findings: before?.findings ?? new Map(),
+    spend: before?.spend ?? noSpend(),
+  };
+}
+
+const noSpend = (): Spend => ({ costUsd: 0, inputTokens: 0, outputTokens: 0, turns: 0, unpricedTurns: 0 });
+
+function addTurn(spend: Spend, usage: Usage | undefined, faulted: boolean): void {
+  if (faulted && !usage) return;
+  spend.turns += 1;
+  spend.inputTokens += usage?.inputTokens ?? 0;
+  spend.outputTokens += usage?.outputTokens ?? 0;
+  if (usage?.costUsd === undefined) spend.unpricedTurns += 1;
+  // Rounded to a billionth, so that ten turns of $0.10 reach a budget of $1.
+  else spend.costUsd = Math.round((spend.costUsd + usage.costUsd) * 1e9) / 1e9;
+}

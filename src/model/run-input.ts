@@ -1,0 +1,35 @@
+import type { Config } from './config.ts';
+import type { BranchLook, Change, OpenFinding, Work } from './work.ts';
+
+/** How a unit ended. A landing that changed nothing has the same base and head. */
+export type Settlement =
+  | { state: 'landed'; change: Change }
+  | { state: 'failed'; reason: string; ref?: string }
+  /** `excused`: the plan or the user left it out, so the run can pass without it. */
+  | { state: 'skipped'; reason: string; ref?: string; excused?: true }
+  /** Ticked in the plan before the run. */
+  | { state: 'done' };
+
+export interface UnitInput {
+  id: string;
+  needs: string[];
+  settled?: Settlement;
+  /** Saved by an earlier journal. */
+  work?: Work;
+}
+
+/** All that the workflow is told. It is pinned for the life of a journal. */
+export interface RunInput {
+  /** Unique to this journal. */
+  nonce: string;
+  /** The commit that the run started from, and the branch's tip now. */
+  base: string;
+  tip: string;
+  profile: Config['profile'];
+  jobs: number;
+  rounds: number;
+  /** In plan order. */
+  tasks: UnitInput[];
+  findings: OpenFinding[];
+  integration: { look?: BranchLook; work?: Work; settled?: Settlement };
+}

@@ -1,0 +1,54 @@
+import type { RunState } from './events.ts';
+import type { GateResult } from './gates.ts';
+import type { Role } from './roles.ts';
+import type { OpenFinding, Stage } from './work.ts';
+
+export interface Spend {
+  /** The sum of the costs that agents reported. */
+  costUsd: number;
+  inputTokens: number;
+  outputTokens: number;
+  turns: number;
+  /** Turns whose agent reported no cost. While there are any, `costUsd` is only a lower bound. */
+  unpricedTurns: number;
+}
+
+export interface TaskStatus extends Spend {
+  id: string;
+  title: string;
+  state: 'pending' | 'running' | 'waiting' | 'landed' | 'failed' | 'skipped';
+  dependsOn: string[];
+  stage?: Stage;
+  rounds: number;
+  /** Absent when the task landed with nothing to change. */
+  commit?: string;
+  /** Why it failed, waits or was skipped. */
+  reason?: string;
+  /** Where its unlanded work is kept. */
+  ref?: string;
+  /** The folder of its prompts and transcripts. */
+  evidence: string;
+  gates: GateResult[];
+}
+
+export interface RunStatus extends Spend {
+  name: string;
+  title: string;
+  plan: string;
+  state: RunState;
+  /** Why it paused or failed. */
+  reason?: string;
+  branch: string;
+  base: string;
+  /** Commits on the branch. */
+  commits: number;
+  baseline: GateResult[];
+  tasks: TaskStatus[];
+  /** The review of the whole branch, and the fix for what it found. */
+  integration: TaskStatus;
+  /** Findings on landed work that blocked nothing. Those of plane C are unproved risks. */
+  findings: OpenFinding[];
+  byRole: Partial<Record<Role, Spend>>;
+  /** Time spent running, pauses left out. */
+  elapsedMs: number;
+}

@@ -1,0 +1,83 @@
+import type { RunEvent } from './events.ts';
+import type { Checked } from './gates.ts';
+import type { NamedTest, ReviewReport, WriterReport } from './reports.ts';
+import type { Phase, ReviewerRole } from './roles.ts';
+import type { Answer, Change, Look, OpenFinding, Red, Work } from './work.ts';
+
+export interface WriteInput {
+  task: string;
+  phase: Phase;
+  work: Work;
+  /** What each direct predecessor changed. */
+  needs: { id: string; change: Change }[];
+}
+
+export interface ReviewInput {
+  task: string;
+  role: ReviewerRole;
+  change: Change;
+  /** This reviewer's own last look, when it is looking again. */
+  earlier?: Look;
+  red?: Red;
+  checked?: Checked;
+  answers: Answer[];
+  /** For the integration review: the tasks on the branch, and what their reviews left open. */
+  branch?: { tasks: string[]; findings: OpenFinding[] };
+}
+
+export type ReviewResult =
+  /** `touched` lists the cited files that changed since the earlier look. */
+  { report: ReviewReport; touched: string[] } | { aborted: string } | { failed: string };
+
+export interface Merged {
+  commit: string;
+  conflicts: string[];
+}
+
+/** All that the workflow can ask of the world. Each step may run more than once, so each is idempotent. */
+export interface StepFunctions {
+  /** Throws when the run cannot start from this commit. */
+  baseline(input: { commit: string }): Checked;
+  /** Stops at the first change that conflicts. */
+  combine(input: { onto: string; changes: Change[] }): Merged;
+  sameTree(input: Change): boolean;
+  write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
+  /** `tests` are the named tests that are now proved to fail. */
+  checkRed(input: { task: string; red: Red }): Checked & { tests: NamedTest[] };
+  checkGreen(input: { task: string; work: Work }): Checked;
+  review(input: ReviewInput): ReviewResult;
+  /** Makes the commit that would land on `onto`. With nothing to add, that is `onto` itself. */
+  propose(input: { task: string; work: Work; onto: string }): Merged;
+  checkCandidate(input: { task: string; work: Work; candidate: Change }): Checked;
+  /** Moves the branch from `base` to `head`, and returns where it now is: elsewhere if the user committed to it. */
+  advance(input: Change): string;
+  /** Frees a unit's workspace. With `keep`, its work is put under a ref, which is returned. */
+  shelve(input: { task: string; work: Work; keep: boolean }): { ref?: string };
+}
+
+export type StepName = keyof StepFunctions;
+export type StepInput<Name extends StepName> = Parameters<StepFunctions[Name]>[0];
+export type StepResult<Name extends StepName> = ReturnType<StepFunctions[Name]>;
+
+export type StepImplementations = {
+  [Name in StepName]: (input: StepInput<Name>, call: StepCall) => Promise<StepResult<Name>>;
+};
+
+export interface StepCall {
+  key: string;
+  signal: AbortSignal;
+}
+
+/** The workflow's only way to the world. */
+export interface Steps {
+  /** No two unfinished steps may share a key. */
+  start<Name extends StepName>(name: Name, key: string, input: StepInput<Name>): Promise<StepResult<Name>>;
+  /** Gives up a step or a wait. Its promise never settles. */
+  cancel(key: string): void;
+  /** The next message that a person sends on this channel. A run with nothing else to do pauses. */
+  receive(channel: string): Promise<string>;
+  emit(event: RunEvent): void;
+}
+
+export const JOBS_CHANNEL = 'jobs';
+export const answerChannel = (task: string): string => `answer/${task}`;

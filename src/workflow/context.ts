@@ -1,0 +1,19 @@
+import type { RunInput } from '../model/run-input.ts';
+import type { Steps } from '../model/steps.ts';
+import type { Board } from './board.ts';
+import type { MergeQueue } from './merge-queue.ts';
+import type { Profile } from './profiles.ts';
+import type { Slots } from './slots.ts';
+
+/** What the units of one run share. */
+export interface RunContext {
+  steps: Steps;
+  input: RunInput;
+  profile: Profile;
+  board: Board;
+  queue: MergeQueue;
+  /** One for each writer at work. */
+  writers: Slots;
+  /** One for each task between its start and its landing, so that writers cannot run far ahead of the gates. */
+  inFlight: Slots;
+}

@@ -1,0 +1,117 @@
+import { passed } from '../model/gates.ts';
+import type { TestChange, WriterReport } from '../model/reports.ts';
+import type { Phase } from '../model/roles.ts';
+import type { Stage, Work } from '../model/work.ts';
+import { conflicted } from './merge-queue.ts';
+import { review } from './review.ts';
+import type { Ending, Unit } from './unit.ts';
+
+type Step = (unit: Unit) => Promise<Ending | undefined>;
+
+const STAGES: Record<Stage, Step> = {
+  red: (unit) => write(unit, 'red'),
+  'red-check': checkRed,
+  green: (unit) => write(unit, 'green'),
+  check,
+  review,
+  fix: (unit) => write(unit, 'fix'),
+  merge,
+};
+
+/** Takes a unit from whatever stage it is in to its end. Every way back to a writer goes through a bounded counter. */
+export async function carryOut(unit: Unit): Promise<Ending> {
+  for (;;) {
+    const { question, answers } = unit.work;
+    if (question !== undefined) {
+      const answer = await unit.ask(question);
+      unit.save({ question: undefined, answers: [...answers, { question, answer }] });
+    }
+    const ending = await STAGES[unit.work.stage](unit);
+    if (ending) return ending;
+  }
+}
+
+async function write(unit: Unit, phase: Phase): Promise<Ending | undefined> {
+  await unit.takeWriterSlot();
+  const { work } = unit;
+  const needs = unit.run.board.changesOfNeeds(unit.id);
+  const result = await unit.steps.start('write', unit.key(phase), { task: unit.id, phase, work, needs });
+  // The slot is kept from RED into GREEN, so that `jobs` also bounds the tasks that are half written.
+  if (phase !== 'red') unit.releaseWriterSlot();
+
+  const written = { change: { base: work.change.base, head: result.head }, turns: work.turns + 1 };
+  if ('failed' in result) {
+    unit.save(written);
+    return { state: 'failed', reason: result.failed };
+  }
+  const { report } = result;
+  const testChanges = withTestChanges(work.testChanges, report.testChanges ?? []);
+  unit.save({ ...written, testChanges, ...afterReport(report, phase, { ...work, ...written }) });
+  return undefined;
+}
+
+function afterReport(report: WriterReport, phase: Phase, work: Work): Partial<Work> {
+  if (report.status === 'question') return { question: report.question ?? report.summary };
+  if (report.status === 'blocked')
+    return { question: `Blocked: ${[report.summary, report.question ?? ''].join(' ').trim()}` };
+  if (phase === 'red') {
+    const red = { change: work.change, tests: report.tests ?? [], noTest: report.noTest };
+    return { stage: 'red-check', problems: [], red };
+  }
+  return { stage: 'check', problems: [], message: report.commitMessage ?? work.message ?? report.summary };
+}
+
+const withTestChanges = (known: TestChange[], declared: TestChange[]): TestChange[] => [
+  ...known.filter(({ file }) => !declared.some((change) => change.file === file)),
+  ...declared,
+];
+
+async function checkRed(unit: Unit): Promise<Ending | undefined> {
+  const red = unit.work.red!;
+  const checked = await unit.steps.start('checkRed', unit.key('red-check'), { task: unit.id, red });
+  const problems = unit.record(checked);
+  if (problems.length > 0) return unit.sendBack('red', problems);
+  const { tests } = checked;
+  unit.save({ stage: 'green', red: { change: red.change, tests, noTest: tests.length > 0 ? undefined : red.noTest } });
+  return undefined;
+}
+
+async function check(unit: Unit): Promise<Ending | undefined> {
+  const { work } = unit;
+  const checked = await unit.steps.start('checkGreen', unit.key('check'), { task: unit.id, work });
+  const problems = unit.record(checked);
+  if (passed(checked)) {
+    unit.save({ stage: 'review', checked });
+    return undefined;
+  }
+  return work.startedEarly ? moveOntoLandedWork(unit) : unit.sendBack('fix', problems);
+}
+
+/** A failure on unlanded work may be a predecessor's, so the unit is judged again on what really lands. */
+async function moveOntoLandedWork(unit: Unit): Promise<Ending | undefined> {
+  await predecessorsLanded(unit);
+  const onto = unit.run.board.tip;
+  const merged = await unit.steps.start('combine', unit.key(`onto/${onto}`), { onto, changes: [unit.work.change] });
+  unit.save({ change: { base: onto, head: merged.commit }, startedEarly: false });
+  if (merged.conflicts.length === 0) return undefined;
+  return unit.sendBack('fix', unit.record(conflicted(merged.conflicts)), 'others');
+}
+
+async function merge(unit: Unit): Promise<Ending | undefined> {
+  const { board, queue } = unit.run;
+  board.setGreen(unit.id, unit.work.change);
+  await predecessorsLanded(unit);
+  const landing = await queue.land(unit.id, unit.work);
+  if ('landed' in landing) return { state: 'landed' };
+  // Its last green work is now known to be no good on the branch.
+  board.setGreen(unit.id, undefined);
+  unit.save({ stage: 'check', change: landing.refused, startedEarly: false });
+  return unit.sendBack('fix', unit.record(landing.checked), 'others');
+}
+
+async function predecessorsLanded(unit: Unit): Promise<void> {
+  const { board } = unit.run;
+  if (board.needsLanded(unit.id)) return;
+  unit.stepAside();
+  await board.until(unit.id, () => board.needsLanded(unit.id));
+}

@@ -1,0 +1,65 @@
+import type { GateResult } from '../model/gates.ts';
+import type { Finding, ReviewReport } from '../model/reports.ts';
+import type { ReviewerRole } from '../model/roles.ts';
+import type { RunEvent } from '../model/events.ts';
+import type { Look, OpenFinding, Problem } from '../model/work.ts';
+
+export interface Review {
+  task: string;
+  role: ReviewerRole;
+  commit: string;
+  report: ReviewReport;
+  /** Set when the reviewer is looking at a fix for the second time or later. */
+  again?: { earlier: Look; touched: string[] } | undefined;
+}
+
+export interface ReviewOutcome {
+  /** The work goes back when there are any. */
+  problems: Problem[];
+  open: OpenFinding[];
+  events: RunEvent[];
+}
+
+/** Derives the outcome from what the report shows. Its verdict alone settles nothing. */
+export function reviewOutcome({ task, role, commit, report, again }: Review): ReviewOutcome {
+  const blocks = (finding: Finding): boolean =>
+    finding.severity !== 'minor' && finding.plane !== 'C' && !(again && isAside(finding, again.earlier, again.touched));
+  const problems: Problem[] = [
+    ...report.criteria
+      .filter(({ status }) => status !== 'PASS')
+      .map(({ status, text, evidence }) => ({
+        from: role,
+        text: `${status === 'FAIL' ? 'Not met' : 'Not shown to be met'}: ${text}${evidence ? ` (${evidence})` : ''}`,
+      })),
+    ...report.findings
+      .filter(blocks)
+      .map(({ message, evidence, file }) => ({ from: role, text: `${message} (${evidence})`, file })),
+  ];
+  const open = report.findings.filter((finding) => !blocks(finding)).map((each) => ({ ...each, task, from: role }));
+  const name = reviewGate(role);
+  const gate: GateResult =
+    problems.length > 0
+      ? { name, result: 'fail', detail: problems.map(({ text }) => text).join('\n') }
+      : { name, result: 'pass' };
+  return {
+    problems,
+    open,
+    events: [
+      { type: 'reviewed', task, role, commit, report, open },
+      { type: 'gate', task, gate },
+    ],
+  };
+}
+
+export const reviewGate = (role: ReviewerRole): string => role.replace(/reviewer$/, 'review');
+
+/**
+ * A new, important finding about a file that the fix left alone. Such findings would let a review go on for ever.
+ * One that might restate an earlier problem is never set aside, so a writer gains nothing by ignoring a problem.
+ */
+function isAside({ severity, file, message }: Finding, earlier: Look, touched: string[]): boolean {
+  if (severity !== 'important' || file === undefined || touched.includes(file)) return false;
+  return earlier.problems.every(
+    (problem) => problem.file !== undefined && problem.file !== file && !problem.text.startsWith(message),
+  );
+}

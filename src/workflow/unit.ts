@@ -1,0 +1,133 @@
+import { type Checked, failures } from '../model/gates.ts';
+import { answerChannel } from '../model/steps.ts';
+import type { Change, Problem, Work } from '../model/work.ts';
+import type { RunContext } from './context.ts';
+import { Scope } from './scope.ts';
+import type { Ticket } from './slots.ts';
+
+/** Later rounds go to a fresh fixer: by then the implementer's own context is likely to be the trouble. */
+const IMPLEMENTER_ROUNDS = 3;
+/** Send-backs caused by other tasks' work that cost no round. Past these, they count. */
+const FREE_ROUNDS = 10;
+/** Finishing what has begun comes before beginning more. */
+const BEGUN_PRIORITY = 1_000_000;
+
+export type Ending = { state: 'landed' } | { state: 'failed'; reason: string };
+
+/** One task, or the integration fix, on its way to the branch. */
+export class Unit {
+  readonly run: RunContext;
+  readonly id: string;
+  readonly steps: Scope;
+  #work: Work | undefined;
+  #writer: Ticket | undefined;
+  #inFlight: Ticket | undefined;
+
+  constructor(run: RunContext, id: string, saved?: Work) {
+    this.run = run;
+    this.id = id;
+    this.steps = new Scope(run.steps);
+    this.#work = saved;
+  }
+
+  get begun(): boolean {
+    return this.#work !== undefined;
+  }
+
+  get work(): Work {
+    return this.#work!;
+  }
+
+  begin(change: Change, start: Pick<Work, 'stage' | 'startedEarly'> & Partial<Work>): void {
+    const attempt = this.run.input.nonce;
+    const writer = { role: 'implementer', conversation: `${attempt}/${this.id}` } as const;
+    const counters = { revivals: 0, turns: 0, rounds: 0, freeRounds: 0 };
+    this.#work = {
+      attempt,
+      change,
+      writer,
+      ...counters,
+      testChanges: [],
+      problems: [],
+      answers: [],
+      looks: {},
+      ...start,
+    };
+    this.save({});
+  }
+
+  save(changes: Partial<Work>): void {
+    this.#work = { ...this.work, ...changes };
+    this.steps.emit({ type: 'work', task: this.id, work: this.#work });
+  }
+
+  /** The same in every journal that reaches this point, so a turn that was finished is found again. */
+  key(name: string): string {
+    const { attempt, revivals, turns, answers, change } = this.work;
+    return `${this.id}/${attempt}.${revivals}/${turns}.${answers.length}/${name}/${change.head}`;
+  }
+
+  /** Records the gates, and returns what they hold against the work. */
+  record(checked: Checked): Problem[] {
+    for (const gate of checked.gates) this.steps.emit({ type: 'gate', task: this.id, gate });
+    return failures(checked).map(({ name, detail }) => ({ from: name, text: detail ?? 'The gate failed.' }));
+  }
+
+  /** Returns an ending when the rounds are used up. */
+  sendBack(stage: 'red' | 'fix', problems: Problem[], cause: 'own' | 'others' = 'own'): Ending | undefined {
+    const { attempt, freeRounds } = this.work;
+    const free = cause === 'others' && freeRounds < FREE_ROUNDS;
+    const rounds = this.work.rounds + (free ? 0 : 1);
+    if (rounds > this.run.input.rounds) {
+      const list = problems.map(({ from, text }) => `${from}: ${text}`).join('\n');
+      const spent = this.work.rounds;
+      return { state: 'failed', reason: `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}. ${list}` };
+    }
+    const writer: Work['writer'] =
+      rounds > IMPLEMENTER_ROUNDS && !free
+        ? { role: 'fixer', conversation: `${attempt}/${this.id}/${this.work.turns}` }
+        : this.work.writer;
+    this.steps.emit({ type: 'sent-back', task: this.id, round: rounds, free, problems });
+    this.save({ stage, problems, rounds, writer, freeRounds: freeRounds + (free ? 1 : 0) });
+    return undefined;
+  }
+
+  /** Puts a question to the user. Meanwhile the unit holds no slot, and nothing new is built on its work. */
+  async ask(question: string): Promise<string> {
+    this.stepAside();
+    this.run.board.setGreen(this.id, undefined);
+    this.steps.emit({ type: 'asked', task: this.id, question });
+    const answer = await this.steps.receive(answerChannel(this.id));
+    this.steps.emit({ type: 'answered', task: this.id, answer });
+    return answer;
+  }
+
+  async enterFlight(): Promise<void> {
+    await (this.#inFlight ??= this.run.inFlight.request(this.#priority())).granted;
+  }
+
+  async takeWriterSlot(): Promise<void> {
+    await (this.#writer ??= this.run.writers.request(this.#priority())).granted;
+  }
+
+  releaseWriterSlot(): void {
+    this.#writer?.release();
+    this.#writer = undefined;
+  }
+
+  /** Before a wait on something else, which must not keep other tasks from running. */
+  stepAside(): void {
+    this.releaseWriterSlot();
+    this.#inFlight?.release();
+    this.#inFlight = undefined;
+  }
+
+  close(): void {
+    this.steps.close();
+    this.stepAside();
+  }
+
+  #priority(): number {
+    return this.run.board.chain(this.id) + (this.begun ? BEGUN_PRIORITY : 0);
+  }
+}
