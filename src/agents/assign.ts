@@ -1,0 +1,56 @@
+import type { Assignment, Config } from '../model/config.ts';
+import { GreenlitError } from '../model/errors.ts';
+import { PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import { findProgram } from '../process/find-program.ts';
+import { programName } from './program.ts';
+
+/** In order of preference. */
+const DETECTED = ['claude', 'codex'];
+
+/** Settles `roles.default`, and checks that every role of the pipeline has an agent that can start. Runs no program. */
+export function assignRoles(config: Config, options: { root: string; agent?: string }): Config {
+  const installed = (name: string): boolean => Boolean(findProgram(programName(config.agents[name]!), options.root));
+  const roles = { ...config.roles };
+  // The configured default's model belongs to its agent, so it is kept only when --agent names the same one.
+  if (options.agent !== undefined && (roles.default === 'none' || roles.default?.agent !== options.agent)) {
+    roles.default = { agent: options.agent };
+  }
+  const detected = roles.default ? undefined : DETECTED.find(installed);
+  if (detected) roles.default = { agent: detected };
+  const settled = { ...config, roles };
+
+  for (const choice of Object.values(roles)) if (choice !== 'none') requireKnown(config, choice.agent);
+  for (const role of PIPELINE_ROLES) {
+    const { agent } = assignmentFor(settled, role);
+    if (installed(agent)) continue;
+    const program = programName(config.agents[agent]!);
+    throw new GreenlitError('no-agent', `The ${role} is the agent "${agent}", but "${program}" was not found.`, {
+      hint: `Install it and put it on PATH, or give its path as agents.${agent}.command in greenlit.yaml.`,
+    });
+  }
+  return settled;
+}
+
+export function assignmentFor(config: Config, role: Role): Assignment {
+  const { roles } = config;
+  const choice = roles[role] ?? (role === 'fixer' ? roles.implementer : undefined) ?? roles.default;
+  if (!choice) {
+    throw new GreenlitError('no-agent', 'No coding agent was found: neither claude nor codex is on PATH.', {
+      hint: 'Install Claude Code or Codex and sign in, or name an agent under agents and roles in greenlit.yaml.',
+    });
+  }
+  if (choice === 'none') {
+    throw new GreenlitError('bad-config', `The ${role} is set to none, but a run cannot do without it.`, {
+      hint: `Set roles.${role} to an agent in greenlit.yaml.`,
+    });
+  }
+  const model = choice.model ?? config.agents[choice.agent]?.model;
+  return model === undefined ? { agent: choice.agent } : { agent: choice.agent, model };
+}
+
+function requireKnown(config: Config, name: string): void {
+  if (Object.hasOwn(config.agents, name)) return;
+  throw new GreenlitError('bad-config', `There is no agent named "${name}".`, {
+    hint: `Use one of ${Object.keys(config.agents).join(', ')}, or add it under agents in greenlit.yaml.`,
+  });
+}

@@ -1,0 +1,78 @@
+import type { Agent, Turn } from '../../model/agent.ts';
+import { isWriter } from '../../model/roles.ts';
+import { findProgram } from '../../process/find-program.ts';
+import { launch, lingerUnlessFaulted } from '../launch.ts';
+import { packageCaches, registryHosts } from '../packages.ts';
+import { probe, UNSANDBOXED } from '../probe.ts';
+import type { AgentHost, Program } from '../program.ts';
+import { readClaude } from './stream.ts';
+
+// A resumed session forgets its tools and permission mode, so every turn passes all of these.
+const EVERY_TURN = [
+  ['-p', '--output-format', 'stream-json', '--verbose'],
+  // The user's settings hold their provider and login. The workspace's could hold hooks that a writer put there.
+  ['--setting-sources', 'user', '--strict-mcp-config', '--disable-slash-commands'],
+  // Keeps the workspace's path out of the system prompt, so that all conversations of a role share a cached prefix.
+  ['--exclude-dynamic-system-prompt-sections'],
+].flat();
+const READER = ['--tools', 'Read,Glob,Grep', '--permission-mode', 'dontAsk'];
+const WRITER = [
+  ['--tools', 'Bash,Read,Edit,Write,Glob,Grep', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
+  ['--disallowedTools', 'Bash(claude *),Bash(codex *),Bash(greenlit *)'],
+].flat();
+
+const ENV = {
+  // Set when greenlit itself was started from Claude Code, which then takes this process for a nested session.
+  CLAUDECODE: undefined,
+  // Enough for a dropped connection. Longer waits are the engine's.
+  CLAUDE_CODE_MAX_RETRIES: '2',
+  // Memory is kept by folder, and workspaces are pooled: a reviewer would read a writer's notes.
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+};
+
+export function claudeAgent(program: Program): Agent {
+  let sandboxed: boolean | undefined;
+  return {
+    remembers: true,
+    async take(turn) {
+      const writes = isWriter(turn.role);
+      if (writes) sandboxed ??= await hasSandbox(program.host, turn);
+      if (writes && !sandboxed) turn.log(UNSANDBOXED);
+      const sandbox = writes && sandboxed ? sandboxFor(program.host, turn) : { enabled: false };
+      return launch(program, turn, {
+        args: [
+          ...EVERY_TURN,
+          ...(writes ? WRITER : READER),
+          `--settings=${JSON.stringify({ sandbox, disableAllHooks: true })}`,
+          `--json-schema=${JSON.stringify(turn.schema)}`,
+          ...(turn.model ? [`--model=${turn.model}`] : []),
+          ...(turn.memory ? [`--resume=${turn.memory.session}`] : []),
+        ],
+        // Its own limit of ten minutes a command is too short for a slow suite.
+        env: { ...ENV, BASH_MAX_TIMEOUT_MS: String(turn.timeoutMs) },
+        reader: (listener) => readClaude(turn.memory, listener),
+        lingerMs: lingerUnlessFaulted,
+      });
+    },
+  };
+}
+
+function sandboxFor(host: AgentHost, turn: Turn): object {
+  const env = { ...process.env, ...turn.env };
+  return {
+    enabled: true,
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+    network: { allowedDomains: registryHosts(host.root, env), allowLocalBinding: true },
+    filesystem: { allowWrite: packageCaches(env) },
+  };
+}
+
+/** bubblewrap is tried and not just looked for: in most containers it is refused the namespaces that it needs. */
+async function hasSandbox(host: AgentHost, turn: Turn): Promise<boolean> {
+  if (process.platform !== 'linux') return process.platform === 'darwin';
+  if (!findProgram('socat')) return false;
+  const trial = 'bwrap --ro-bind / / --dev /dev --unshare-net --unshare-pid --proc /proc true'.split(' ');
+  return (await probe(host, turn, trial)).ok;
+}
