@@ -18,7 +18,10 @@ const agent = section({
     .refine(([program]) => Boolean(program), COMMAND_HINT)
     .optional(),
   model,
-}).refine(({ type, command }) => type !== 'command' || command, { path: ['command'], error: COMMAND_HINT });
+}).superRefine(({ type, command }, context) => {
+  if (type === 'command' && !command)
+    context.addIssue({ code: 'custom', path: ['command'], input: undefined, message: COMMAND_HINT });
+});
 
 const assignment = z
   .preprocess(

@@ -13,7 +13,9 @@ export interface ConfigSource {
 const SYNTAX_HINT =
   'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol such as *.';
 
-export function parseSource(text: string): ConfigSource {
+export function parseSource(written: string): ConfigSource {
+  // Settings pasted from a web page hold no-break spaces, which look right and split neither YAML nor a command.
+  const text = written.replaceAll('\u00A0', ' ');
   if (text.includes('\0')) throw badConfig('The configuration is not UTF-8 text.', 'Save it in UTF-8.');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });

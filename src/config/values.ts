@@ -18,7 +18,7 @@ export function sectionOf<Key extends string, Value>(
   value: z.ZodType<Value>,
 ): z.ZodType<Partial<Record<Key, Value>>> {
   const shape = Object.fromEntries(keys.map((key) => [key, value.optional()]));
-  return section(shape) as z.ZodType<Partial<Record<Key, Value>>>;
+  return section(shape) as z.ZodType as z.ZodType<Partial<Record<Key, Value>>>;
 }
 
 export function choice<const Names extends readonly string[]>(names: Names): z.ZodType<Names[number]> {

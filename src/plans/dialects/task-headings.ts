@@ -108,7 +108,7 @@ function hiddenTaskNotes(document: Document, ids: Set<string>): string[] {
   return document.literals.flatMap(({ text, line }) => {
     const hidden = [...text.matchAll(/^#{1,6} (.*)/gm)]
       .flatMap((match) => readLabel(match[1]!)?.id ?? [])
-      .filter((id) => !ids.has(id));
+      .filter((id) => /\d/.test(id) && !ids.has(id));
     if (hidden.length === 0) return [];
     return `Task ${hidden.join(', ')}: not read as work, being inside the code or HTML block that starts on line ${line}.`;
   });

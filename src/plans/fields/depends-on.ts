@@ -8,11 +8,15 @@ export const ID = String.raw`(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:[.-]\d+[a-z]?)*`;
 const LABEL = /^(?:depends(?: on)?|dependenc(?:y|ies)|blocked by)$/i;
 const NONE = /^(?:(?:none|nothing|n\/a|no (?:other )?(?:tasks?|dependencies))\s*(?:$|[^\s\p{L}\d])|[—–-]+$)/iu;
 /** What follows these is about tasks that are not needed. */
-const ASIDE = /\b(?:parallel|independent|alongside|not|blocks|unblocks|before)\b.*/is;
+const ASIDE = /\b(?:parallel|independent|alongside|not|blocks|unblocks)\b.*/is;
+/** A sentence on the next line, where a wrapped list would go on with a task. */
+const NEXT_SENTENCE = /\n(?!Task|TASK|[A-Z]+-?\d)\p{Lu}.*/su;
 const TASK = String.raw`tasks?\s*#?`;
 const ANY_ID = String.raw`(?:${ID}|[A-Z])(?![\p{L}\d])`;
+/** Not a range: "Task 1 - 2 helpers come from it". */
+const DASH_AND_COUNT = String.raw`\s+[—–-]\s+\d+ +(?!and\b)\p{L}`;
 const REFERENCE = new RegExp(
-  String.raw`(?<![\p{L}\d])(${TASK})?(${ANY_ID})(?:\s*(?:[—–-]|\.{2,3}|…|to|through|thru)\s*(?:${TASK})?(${ID})(?![\p{L}\d]))?`,
+  String.raw`(?<![\p{L}\d])(${TASK})?(${ANY_ID})(?:(?!${DASH_AND_COUNT})\s*(?:[—–-]|\.{2,3}|…|to|through|thru)\s*(?:${TASK})?(${ID})(?![\p{L}\d]))?`,
   'giu',
 );
 const SEPARATOR = /^(?:[\s,;&+/#]|\band\b|\bthen\b)*$/i;
@@ -29,7 +33,7 @@ export function readDependsOn(prose: ProseLine[]): { declared?: Reference[]; unc
 }
 
 function plain(text: string): string {
-  const bare = withoutLinks(text).replace(/[*_`]/g, '').trim();
+  const bare = withoutLinks(text).replace(/[*_`]/g, '').replace(NEXT_SENTENCE, '').trim();
   const remarks = /\([^()]*\)|\[[^[\]]*\]/g;
   // Brackets around the whole value hold a list, not a remark.
   return bare.replace(remarks, ' ').replace(remarks, ' ').trim() || bare.slice(1, -1).trim();

@@ -23,6 +23,7 @@ const FILES_LABEL = new RegExp(
   'i',
 );
 const LINE_RANGE = /(?::~?L?\d|#L\d|::).*$/;
+const PATH_LIKE = /^(?!.*(?:[=<>]|\(\))).*(?:\/|\.(?:[a-z][a-z\d_]*|[A-Z]+)$)/;
 const BARE_NAMES = /^(?:\w*[A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS)$/;
 
 /** The files of a task's `Files:` blocks. */
@@ -37,7 +38,7 @@ export function readFiles(prose: ProseLine[]): TaskFile[] {
         const [lead = '', verb = ''] = LEADING_VERB.exec(clause) ?? [];
         const action = actionOf(verb) ?? actions.findLast(Boolean);
         actions[depth + 1] = action;
-        for (const path of pathsIn(clause.slice(lead.length))) {
+        for (const path of pathsIn(clause.slice(lead.length), lead.includes(':'))) {
           if ((files.get(path)?.action ?? 'read') === 'read') files.set(path, { path, action: action ?? 'write' });
         }
       }
@@ -53,17 +54,19 @@ function actionOf(words: string): Action | undefined {
 }
 
 /** Paths come first in an entry. In the prose after them, `config.load` is more likely a symbol than a file. */
-function pathsIn(entry: string): string[] {
+function pathsIn(entry: string, labelled: boolean): string[] {
   if (/^\W*(?:none|n\/a|no files?)(?![\w/]|\.\w)/i.test(entry)) return [];
   const paths: string[] = [];
   let inProse = false;
   for (const [token, quoted] of entry.matchAll(/`([^`]+)`|\((?:[^()]|\([^()]*\))*\)(?!\/)|[^\s,;`]+/g)) {
     if (quoted === undefined && /^(?:\(.*\)|and|or|to|[&+→|*]+|->|[\d-]+)$/s.test(token)) continue;
     const path = cleanPath(quoted ?? unquoted(token));
-    const leads = quoted !== undefined && paths.length === 0 && !inProse;
-    const plausible = /\/|\.[a-z]\w*$/i.test(path) || BARE_NAMES.test(path);
-    const allowed = !inProse || (quoted !== undefined && paths.length === 0 && path.includes('/'));
-    if (allowed && (leads ? plausible || !/\s/.test(path) : plausible && !/[=<>]|\(\)/.test(path))) paths.push(path);
+    const first = quoted !== undefined && paths.length === 0;
+    // A name such as `gradlew` is known for a file only by its place, straight after "Modify:".
+    const placed = labelled && first && !inProse && !/\s/.test(path);
+    const plausible = PATH_LIKE.test(path) || BARE_NAMES.test(path);
+    const allowed = !inProse || (first && path.includes('/'));
+    if (placed || (allowed && plausible)) paths.push(path);
     else inProse = true;
   }
   return paths;

@@ -1,6 +1,6 @@
-import type { Heading as HeadingNode, Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import type { Nodes } from 'mdast';
 import { hideNestedFences } from './nested-fences.ts';
+import { parseStretches, type Stretch } from './stretches.ts';
 
 export interface Heading {
   depth: number;
@@ -31,31 +31,42 @@ export interface Document {
   literals: { text: string; line: number }[];
 }
 
-const BOX = /^\[([ xX])\](?:\s+|$)/;
+const BOX = /^\[([ xX~/?!-])\](?:\s+|$)/;
 
 export function parseDocument(text: string): Document {
   const lines = text.split('\n');
-  const source = hideNestedFences(lines).join('\n');
   const document: Document = { lines, headings: [], prose: [], literals: [] };
+  for (const stretch of parseStretches(hideNestedFences(lines.map(asMeant)))) collect(stretch, document);
+  return document;
+}
 
+/** A pasted no-break space or a forgotten space would turn a heading into prose, and lose its task without a word. */
+function asMeant(line: string): string {
+  return line.replaceAll('\u00A0', ' ').replace(/^#{2,6}(?=\p{L})/u, '$& ');
+}
+
+function collect({ source, linesBefore, blocks }: Stretch, document: Document): void {
   const visit = (node: Nodes, depth: number, opensItem: boolean): void => {
     const { start, end } = node.position!;
-    const written = (): string => source.slice(start.offset, end.offset);
-    if (node.type === 'heading' && written().startsWith('#')) {
-      if (depth === 0) document.headings.push(headingOf(node, false));
-      document.prose.push({ text: plainText(node), line: start.line, depth, starts: 'heading' });
+    const line = linesBefore + start.line;
+    if (node.type === 'heading' && depth === 0 && end.line <= start.line + 1) {
+      const dashed = node.depth === 2 && end.line > start.line;
+      document.headings.push({ depth: node.depth, text: plainText(node).trim(), line, dashed });
+    }
+    if (node.type === 'heading' && end.line === start.line) {
+      document.prose.push({ text: plainText(node).trim(), line, depth, starts: 'heading' });
     } else if (node.type === 'heading' || node.type === 'paragraph') {
-      const underlined = node.type === 'heading' && depth === 0 && end.line === start.line + 1;
-      if (underlined) document.headings.push(headingOf(node, node.depth === 2));
-      for (const [index, raw] of written().split('\n').entries()) {
+      const written = source.slice(start.offset, end.offset).split('\n');
+      if (node.type === 'heading') written.pop();
+      for (const [index, raw] of written.entries()) {
         const starts = index > 0 ? undefined : opensItem ? 'item' : 'paragraph';
         const box = starts === 'item' ? BOX.exec(raw) : null;
-        const ticked = box ? box[1] !== ' ' : undefined;
         const words = raw.slice(box?.[0].length).replace(/^[\s>]+/, '');
-        document.prose.push({ text: words.trimEnd(), line: start.line + index, depth, starts, ticked });
+        const ticked = box ? /x/i.test(box[1]!) : undefined;
+        document.prose.push({ text: words.trimEnd(), line: line + index, depth, starts, ticked });
       }
     } else if (node.type === 'code' || node.type === 'html') {
-      if (!node.value.startsWith('<!--')) document.literals.push({ text: node.value, line: start.line });
+      if (!node.value.startsWith('<!--')) document.literals.push({ text: node.value, line });
     } else if (node.type === 'blockquote') {
       for (const child of node.children.filter(({ type }) => type !== 'heading')) visit(child, depth, false);
     } else if ('children' in node) {
@@ -63,12 +74,7 @@ export function parseDocument(text: string): Document {
       node.children.forEach((child, index) => visit(child, depth + Number(isItem), isItem && index === 0));
     }
   };
-  visit(fromMarkdown(source), 0, false);
-  return document;
-}
-
-function headingOf(node: HeadingNode, dashed: boolean): Heading {
-  return { depth: node.depth, text: plainText(node).trim(), line: node.position!.start.line, dashed };
+  for (const block of blocks) visit(block, 0, false);
 }
 
 function plainText(node: Nodes): string {

@@ -17,7 +17,7 @@ export class Queue {
   add(vertex: Vertex): void {
     for (const need of vertex.needs.keys()) if (canWait(vertex, need)) this.#ends.delete(need);
     this.#members.push(vertex);
-    this.#ends.add(vertex);
+    if (!vertex.dependents.some((end) => this.#ends.has(end) && canWait(end, vertex))) this.#ends.add(vertex);
   }
 }
 
