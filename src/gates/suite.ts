@@ -4,7 +4,9 @@ import type { CommitFiles } from '../git/commit-files.ts';
 import type { NamedTest } from '../model/reports.ts';
 import type { Supervisor } from '../process/supervisor.ts';
 import { installHooks } from './runners/hooks.ts';
+import { watchReportFiles } from './runners/report-files.ts';
 import type { TestResult } from './runners/runner.ts';
+import { TapReader } from './runners/tap.ts';
 
 export { findTests } from './runners/find-tests.ts';
 export type { TestResult };
@@ -51,6 +53,8 @@ export async function runSuite(run: SuiteRun): Promise<SuiteResult> {
   const inherited = { ...process.env, ...run.env };
   const removed = Object.keys(inherited).filter((name) => OUTER_RUNNER.test(name));
   const hooks = installHooks(run.scratch, checkout, inherited, run.only);
+  const readReportFiles = watchReportFiles(checkout, run.report);
+  const tap = new TapReader();
   let tail = '';
   const ended = await run.supervisor.run({
     command: ['/bin/sh', '-c', run.command],
@@ -58,7 +62,8 @@ export async function runSuite(run: SuiteRun): Promise<SuiteResult> {
     env: { ...run.env, ...Object.fromEntries(removed.map((name) => [name, undefined])), ...UNATTENDED, ...hooks.env },
     timeoutMs: run.timeoutMs,
     signal: run.signal,
-    onLine(line) {
+    onLine(line, stream) {
+      if (stream === 'stdout') tap.read(line);
       run.log(line);
       tail += `${line.slice(-TAIL_CHARS)}\n`;
       if (tail.length > 16 * TAIL_CHARS) tail = tail.slice(-TAIL_CHARS);
@@ -66,6 +71,10 @@ export async function runSuite(run: SuiteRun): Promise<SuiteResult> {
   });
 
   const reports = await hooks.read();
+  reports.push(...(await readReportFiles(reports)));
+  // Tests can print anything, so the output counts only when nothing else has reported.
+  const printed = reports.length === 0 && tap.report();
+  if (printed) reports.push(printed);
   const tidy = (text: string): string =>
     stripVTControlCharacters(text)
       .replaceAll(`file://${checkout.workspace}/`, '')

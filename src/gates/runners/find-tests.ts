@@ -18,7 +18,7 @@ function inFile(results: TestResult[], file: string): TestResult[] {
   const ways: ((other: string) => boolean)[] = [
     (other) => other === file,
     (other) => other !== '' && (endsWithPath(other, file) || (posix.isAbsolute(file) && endsWithPath(file, other))),
-    (other) => other === '' || posix.dirname(other) === file,
+    (other) => other === '' || posix.dirname(other) === file || other === posix.dirname(file),
   ];
   return ways.map((matches) => results.filter((result) => matches(result.file))).find((found) => found.length) ?? [];
 }
@@ -54,8 +54,9 @@ export function findTests(results: TestResult[], named: NamedTest): TestResult[]
     (result) => spellings(result.name).some((spelling) => loosely(spelling) === loose),
     (result) => /^\S+(::|\.)\S+$/.test(bare) && loose.endsWith(` ${loosely(result.name)}`),
     (result) => family?.test(result.name) ?? false,
-    (result) => result.name === result.file && result.status === 'fail',
   ];
   const found = ways.map((matches) => candidates.filter(matches)).find((matched) => matched.length > 0);
-  return found ?? [];
+  // Go fails to build a whole package, and names the failure after its folder.
+  const isWhole = (result: TestResult): boolean => result.name === result.file || result.file === posix.dirname(file);
+  return found ?? candidates.filter((result) => result.status === 'fail' && isWhole(result));
 }

@@ -1,4 +1,4 @@
-import { parseLine } from './records.ts';
+import { parseJson } from './records.ts';
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
@@ -16,7 +16,7 @@ export interface PackageManifest {
 }
 
 export const parsePackage = (text: string): PackageManifest | undefined =>
-  parseLine<PackageManifest | null>(text.trimStart()) ?? undefined;
+  parseJson<PackageManifest | null>(text.trimStart()) ?? undefined;
 
 /** The named entries, and all that they lead to. */
 function reach(
@@ -59,14 +59,15 @@ export function rulesRunBy(makefile: string, targets: string[]): Map<string, str
     if (!line.startsWith('\t')) {
       const variable = /^(?:override\s+)?([\w.-]+)\s*[:?+!]*=/.exec(line)?.[1];
       const rule = /^([^:=#]+)::?(?!=)(.*)/.exec(line);
-      owners = variable ? [variable] : rule && !line.startsWith('export ') ? rule[1]!.trim().split(/\s+/) : [''];
+      owners = variable ? [`$${variable}`] : rule && !line.startsWith('export ') ? rule[1]!.trim().split(/\s+/) : [''];
       text = text.replace(/\s*#.*/, '');
     }
     for (const owner of owners) entries.set(owner, `${entries.get(owner) ?? ''}${text}\n`);
   }
-  const global = ['', 'SHELL', 'MAKEFLAGS', '.SHELLFLAGS', '.IGNORE', '.ONESHELL'];
+  const global = ['', '$SHELL', '$MAKEFLAGS', '$.SHELLFLAGS', '.IGNORE', '.ONESHELL'];
   return reach(entries, [...targets, ...global], (_, text) => {
     const references = text.match(/^[^\t].*|\$[({]\w+|(\bmake|MAKE[)}]) [^&|;\n]*/gm) ?? [];
-    return references.flatMap((reference) => reference.replace(/^[^\t:=$]*:/, '').match(/[\w./-]+/g) ?? []);
+    const words = references.flatMap((reference) => reference.replace(/^[^\t:=$]*:/, '').match(/[\w./-]+/g) ?? []);
+    return words.flatMap((word) => [word, `$${word}`]);
   });
 }

@@ -5,7 +5,7 @@ import type { Runner } from './runner.ts';
 // A reporter added through NODE_OPTIONS makes Node refuse a command that names one reporter of its own, and never
 // learns of tests lost to process.exit(). So the hook listens to the event stream inside each test file's process.
 const preload = String.raw`
-const { Readable } = require('node:stream');
+const EventEmitter = require('node:events');
 const isChild = Boolean(env.NODE_TEST_CONTEXT);
 const isRunner = !isChild && process.execArgv.includes('--test');
 const usesNodeTest = () => process.moduleLoadList.includes('NativeModule test');
@@ -48,31 +48,47 @@ function onEvent(type, data) {
   if (open[data.nesting - 1]) open[data.nesting - 1].hasChildren = true;
 }
 
+const fileFailure = (error) => ({
+  file: script,
+  status: 'fail',
+  cause: usesNodeTest() && !reported ? 'load' : undefined,
+  error: describeError(error),
+});
+
+function onCrash(error) {
+  crash ??= fileFailure(error);
+  if (!write && !isRunner && usesNodeTest()) begin();
+  // When the runner's own handler throws the error again, there is no exit event.
+  write?.({ ...fileFailure(error), ifLast: true, end: true });
+}
+
 function onExit(code) {
-  if (!write && (isRunner || !crash || !usesNodeTest())) return;
-  if (!write) begin();
-  if (code !== 0 && !failed) {
-    const error = describeError(crash ?? 'The process exited with code ' + code);
-    write({ file: script, status: 'fail', cause: usesNodeTest() && !reported ? 'load' : undefined, error });
-  }
+  if (!write) return;
+  if (code !== 0 && !failed) write(crash ?? fileFailure('The process exited with code ' + code));
   // A script that asserts without node:test is one test.
   if (code === 0 && !usesNodeTest()) write({ file: script, status: 'pass' });
   const cutShort = reported < queued || (queued === 0 && !drained && usesNodeTest());
-  if (!cutShort || (code !== 0 && reported === 0)) write({ end: true });
+  write({ end: !cutShort || (code !== 0 && reported === 0) });
 }
 
-const emit = Readable.prototype.emit;
-Readable.prototype.emit = function (type, data) {
-  if (type === 'test:enqueue' && this.constructor.name === 'TestsStream') {
-    delete Readable.prototype.emit;
-    // A process whose tests are files only gathers what its children report.
-    const gathers = !isChild && (!data.file || path.resolve(data.name) === data.file);
-    if (!gathers && !write) begin();
-    for (const event of gathers ? [] : ['test:enqueue', 'test:start', 'test:pass', 'test:fail']) {
-      this.on(event, (next) => onEvent(event, next));
-    }
+function listen(stream, first) {
+  // A process whose tests are files only gathers what its children report.
+  if (!isChild && (!first.file || path.resolve(first.name) === first.file)) return;
+  if (!write) begin();
+  queued++;
+  for (const event of ['test:enqueue', 'test:start', 'test:pass', 'test:fail']) {
+    stream.on(event, (data) => onEvent(event, data));
   }
-  return emit.apply(this, arguments);
+}
+
+// Only the first stream is the real one: tests that a filter leaves out "pass" in a second.
+const { init } = EventEmitter;
+let found = false;
+EventEmitter.init = function (...options) {
+  init.apply(this, options);
+  if (found || this.constructor?.name !== 'TestsStream') return;
+  found = true;
+  this.once('test:enqueue', (first) => listen(this, first));
 };
 
 if (isRunner) openReport('node')({ end: true });
@@ -81,7 +97,7 @@ if (isChild) {
   if (only && !only.includes(script)) process.exit(0);
   begin();
 }
-process.on('uncaughtExceptionMonitor', (error) => (crash ??= error));
+process.on('uncaughtExceptionMonitor', onCrash);
 process.on('beforeExit', () => (drained = true));
 process.on('exit', (code) => onExit(Number(process.exitCode ?? code)));
 `;

@@ -20,18 +20,28 @@ interface HookRecord {
   cause?: TestResult['cause'];
   error?: ThrownError;
   end?: boolean;
+  /** Written when the process may be about to die. Any later record shows that it did not. */
+  ifLast?: boolean;
 }
+
+export const endedEarly = (subject: string): string => `${subject} ended before all its tests had reported`;
 
 export const readLines = (path: string, onLine: (line: string) => void): Promise<void> =>
   followLines(path, onLine).finish();
 
-/** A process that is ended can leave half a line. */
-export function parseLine<Value>(line: string): Value | undefined {
+export function parseJson<Value>(text: string): Value | undefined {
   try {
-    return JSON.parse(line) as Value;
+    return JSON.parse(text) as Value;
   } catch {
     return undefined;
   }
+}
+
+/** A process that is ended can leave half a line, which gives an empty record. */
+export async function readJsonLines<Value>(path: string): Promise<Partial<Value>[]> {
+  const records: Partial<Value>[] = [];
+  await readLines(path, (line) => records.push(parseJson<Value>(line) ?? {}));
+  return records;
 }
 
 export async function readRecords(
@@ -42,18 +52,18 @@ export async function readRecords(
   const tests: TestResult[] = [];
   let subject = runner;
   let ended = false;
-  await readLines(path, (line) => {
-    const record = parseLine<HookRecord>(line) ?? {};
+  const records = await readJsonLines<HookRecord>(path);
+  for (const record of records.filter(({ ifLast }, at) => !ifLast || at === records.length - 1)) {
     const { file = '', names = [], status, error = { message: '' } } = record;
     subject = record.subject ?? subject;
     ended ||= record.end === true;
-    if (!status) return;
+    if (!status) continue;
     const test: TestResult = { file, name: names.join(NAME_SEPARATOR) || file || runner, status };
     if (status === 'fail') {
       test.message = [error.name, error.message].filter(Boolean).join(': ');
       test.cause = record.cause ?? (isLoadError(error, file) ? 'load' : 'behaviour');
     }
     tests.push(test);
-  });
-  return { runner, tests, incomplete: ended ? undefined : `${subject} ended before all its tests had reported` };
+  }
+  return { runner, tests, incomplete: ended ? undefined : endedEarly(subject) };
 }

@@ -5,6 +5,8 @@ const CHECKS = Object.values(COMMAND_NAMES).flat();
 const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc'];
 const PYTHON_SETTING =
   /^(tool[.:])?(pytest|tox|testenv|coverage|mypy|pyright|ruff|flake8)\b|^tool\.(poe\.tasks|pdm\.scripts|hatch\.envs\..*scripts)|pytest11/;
+/** What a test environment installs is a dependency like any other. */
+const NOT_A_SETTING = /^testenv.*\.(deps|extras)$/;
 const CARGO_SETTING =
   /(^|\.)(test|doctest|harness|autotests|default-members|required-features)$|^(workspace\.)?lints\.|^profile\.test\./;
 
@@ -33,7 +35,7 @@ function sectionSettings(text: string, wanted: RegExp): string {
     if (header) section = `${header.trim()}.`;
     else if (setting) {
       const name = (section + setting[1]).replace(/["']/g, '');
-      keeping = wanted.test(name);
+      keeping = wanted.test(name) && !NOT_A_SETTING.test(name);
       if (keeping) settings.push(`${name} = ${setting[2]}`);
     } else if (keeping && line) settings.push(`${settings.pop()} ${line}`);
   }
