@@ -1,0 +1,9 @@
+import { status } from '../../api/status.ts';
+import { stdout } from '../../terminal/screen.ts';
+import { nextSteps, summary } from '../../terminal/wording/summary.ts';
+
+export async function statusCommand(flags: { run?: string; json?: boolean }): Promise<void> {
+  const run = await status({ run: flags.run });
+  if (flags.json) stdout.json(run, 2);
+  else stdout.print([...summary(run), ...nextSteps(run, [run.plan])]);
+}

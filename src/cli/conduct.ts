@@ -1,0 +1,37 @@
+import { run, type RunOptions } from '../api/run.ts';
+import { EXIT } from '../model/errors.ts';
+import type { RunStatus } from '../model/status.ts';
+import { terminalAsker } from '../terminal/ask.ts';
+import { stderr, stdout } from '../terminal/screen.ts';
+import { story } from '../terminal/wording/story.ts';
+import { STOPPING } from '../terminal/wording/summary.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Runs a plan in front of the user. There is no status when an interruption came before the run had one. */
+export async function conduct(options: RunOptions, json = false): Promise<{ status?: RunStatus; exitCode: number }> {
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  // Repeats change nothing: npx passes on a Ctrl-C that the terminal has already sent, and agents must still be ended.
+  for (const name of SIGNALS) process.on(name, () => interruption.abort());
+  signal.addEventListener('abort', () => stderr.print([STOPPING]));
+
+  try {
+    const status = await run({
+      ...options,
+      signal,
+      ask: terminalAsker(),
+      onEvent(event, record) {
+        if (json) stdout.json(event);
+        else if (event.type === 'ended') stderr.print(['']);
+        else stderr.print(story(event, record));
+      },
+    });
+    if (status.state === 'passed' || status.state === 'failed') return { status, exitCode: EXIT[status.state] };
+    return { status, exitCode: signal.aborted ? EXIT.interrupted : EXIT.paused };
+  } catch (error) {
+    // Ctrl-C also reaches the git commands of the set-up, whose failure then says nothing.
+    if (signal.aborted) return { exitCode: EXIT.interrupted };
+    throw error;
+  }
+}

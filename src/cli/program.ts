@@ -1,0 +1,87 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { dollars, taskIds, wholeNumber } from './values.ts';
+
+const RUN_FLAG = ['--run <name>', 'the run on the branch greenlit/<name> (default: the latest)'] as const;
+const AGENT_FLAG = ['--agent <name>', 'claude, codex or an agent from greenlit.yaml (default: detected)'] as const;
+
+const EXIT_CODES = `
+Exit codes:
+  0    everything landed and passed
+  1    some work failed its gates
+  2    bad input or set-up
+  3    paused by a question, a budget or a usage limit
+  130  interrupted`;
+
+const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  greenlit ${line}`).join('\n')}`;
+
+/** Declares every command. A command's code is loaded only when it is called. */
+export function buildProgram(exit: (code: number) => void): Command {
+  const program = new Command('greenlit')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText('after', examples('demo', 'check docs/plans/feature.md', 'run docs/plans/feature.md'));
+
+  program
+    .command('run')
+    .summary('run a plan, or carry on with it')
+    .description(
+      'Runs a plan and lands one tested, reviewed commit per task on the branch greenlit/<name>. ' +
+        'Your checkout is left as it is. The same command again carries on where it stopped.',
+    )
+    .argument('<plan>', 'a Markdown plan with headings such as "### Task 1: Add login"')
+    .option('--jobs <n>', 'writers at work at once', wholeNumber)
+    .option('--profile <name>', 'the stages that a task goes through')
+    .option(...AGENT_FLAG)
+    .option('--budget <usd>', 'pause once the run has cost this much', dollars)
+    .option('--only <ids>', 'run only these tasks', taskIds)
+    .option('--retry <ids>', 'give these failed tasks another try', taskIds)
+    .option('--skip <ids>', 'leave these tasks out', taskIds)
+    .option('--json', 'print events on stdout, one a line')
+    .addHelpText('after', examples('run plan.md', 'run plan.md --agent codex --jobs 2', 'run plan.md --retry 3,4'))
+    .addHelpText('after', EXIT_CODES)
+    .action(async (plan, flags) => exit(await (await import('./commands/run.ts')).runCommand(plan, flags)));
+
+  program
+    .command('check')
+    .summary('show how a plan is read, and what a run would lack')
+    .description('Shows the tasks, their order and what this machine lacks. Calls no agent and changes nothing.')
+    .argument('[plan]', 'without one, only the repository and the machine are checked')
+    .option(...AGENT_FLAG)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('check plan.md', 'check plan.md --json'))
+    .action(async (plan, flags) => exit(await (await import('./commands/check.ts')).checkCommand(plan, flags)));
+
+  program
+    .command('status')
+    .summary('show where a run stands')
+    .description('Shows what landed, what did not and why, open questions and the cost of a run, live or ended.')
+    .option(...RUN_FLAG)
+    .option('--json', 'print the status as JSON')
+    .addHelpText('after', examples('status', 'status --run feature --json'))
+    .action(async (flags) => (await import('./commands/status.ts')).statusCommand(flags));
+
+  program
+    .command('logs')
+    .summary("show a run's story, or one task's transcripts")
+    .description("Shows what happened in a run. With a task, adds its agents' transcripts and its gates' output.")
+    .argument('[task]', 'a task id, or "integration"')
+    .option('-f, --follow', 'keep printing until the run ends')
+    .option(...RUN_FLAG)
+    .addHelpText('after', examples('logs', 'logs 3 --follow'))
+    .action(async (task, flags) => (await import('./commands/logs.ts')).logsCommand(task, flags));
+
+  program
+    .command('answer')
+    .summary("answer a writer's question")
+    .description("Answers a task's question. A live run takes it at once, and a paused one when you run it again.")
+    .argument('<task>', 'a task id, or "integration"')
+    .argument('<text...>', 'the answer; put -- before one that starts with a dash')
+    .option(...RUN_FLAG)
+    .addHelpText('after', examples("answer 2 'Round half up'"))
+    .action(async (task, text, flags) => (await import('./commands/answer.ts')).answerCommand(task, text, flags));
+
+  return program;
+}

@@ -1,0 +1,40 @@
+import { createInterface } from 'node:readline';
+import type { RunOptions } from '../api/run.ts';
+import { stderr, stdout } from './screen.ts';
+import { ANSWER_PROMPT, question } from './wording/summary.ts';
+
+/** Puts writers' questions to the person at the terminal, one at a time. Absent when there is no terminal. */
+export function terminalAsker(): RunOptions['ask'] {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+  return ({ task, text, signal }) => {
+    const answer = previous.then(() => {
+      if (signal.aborted || process.stdin.readableEnded) return undefined;
+      stderr.print(question(task, text));
+      return readAnswer(signal);
+    });
+    previous = answer;
+    return answer;
+  };
+}
+
+function readAnswer(signal: AbortSignal): Promise<string | undefined> {
+  const releases = [stderr.hold(), ...(process.stdout.isTTY ? [stdout.hold()] : [])];
+  const input = createInterface({ input: process.stdin, output: process.stderr, prompt: ANSWER_PROMPT, signal });
+  const lines: string[] = [];
+  return new Promise((resolve) => {
+    input.on('line', (line) => {
+      // Closing later keeps the lines of a paste together, rather than giving them to the next question.
+      if (lines.push(line) === 1) setImmediate(() => input.close());
+    });
+    // In raw mode the terminal sends no signal for Ctrl-C.
+    input.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+    input.on('error', () => input.close());
+    input.once('close', () => {
+      stderr.print(['']);
+      for (const release of releases) release();
+      resolve(lines.length > 0 ? [...lines, input.line].join('\n').trim() || undefined : undefined);
+    });
+    input.prompt();
+  });
+}

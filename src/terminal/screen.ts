@@ -1,0 +1,73 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const COLOURS = { strong: 1, quiet: 2, bad: 31, good: 32, caution: 33, command: 36 };
+
+export type Tone = keyof typeof COLOURS;
+/** Wording holds no control codes of its own, so that the screen can remove every one that it is given. */
+export type Line = string | { tone: Tone; text: string };
+
+/** Characters that move the cursor, start an escape sequence or reorder what is shown. */
+const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+export const plain = (text: string): string => stripVTControlCharacters(text).replace(UNSAFE, '');
+
+/** All that greenlit prints goes through one of these. */
+export class Screen {
+  readonly #stream: NodeJS.WriteStream;
+  readonly #coloured: boolean;
+  readonly #closed = new AbortController();
+  #held: string[] | undefined;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+    this.#coloured = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+    // A reader that went away, such as `head` or a closed terminal, is no reason to end a run.
+    stream.on('error', (error) => this.#closed.abort(error));
+  }
+
+  /** Aborts, with the error, once nothing more can be written. */
+  get closed(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  print(lines: Line[]): void {
+    this.#write(lines.map((line) => `${this.#render(line)}\n`).join(''));
+  }
+
+  /** Prints text that need not end a line, and waits for a slow reader. */
+  async stream(text: string): Promise<void> {
+    this.#write(plain(text));
+    await this.drained();
+  }
+
+  json(value: unknown, indent?: number): void {
+    const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    this.#write(`${JSON.stringify(value, undefined, indent).replace(UNSAFE, escape)}\n`);
+  }
+
+  /** Keeps output back until the returned function is called. */
+  hold(): () => void {
+    const held: string[] = (this.#held = []);
+    return () => {
+      this.#held = undefined;
+      this.#write(held.join(''));
+    };
+  }
+
+  drained(): Promise<void> {
+    return new Promise((resolve) => (this.closed.aborted ? resolve() : this.#stream.write('', () => resolve())));
+  }
+
+  #render(line: Line): string {
+    if (typeof line === 'string') return plain(line);
+    return this.#coloured ? `\x1b[${COLOURS[line.tone]}m${plain(line.text)}\x1b[0m` : plain(line.text);
+  }
+
+  #write(text: string): void {
+    if (this.#held) this.#held.push(text);
+    else if (text && !this.closed.aborted) this.#stream.write(text);
+  }
+}
+
+export const stdout = new Screen(process.stdout);
+export const stderr = new Screen(process.stderr);

@@ -1,0 +1,62 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Line, Screen } from './screen.ts';
+
+const POLL_MS = 200;
+
+/** Prints lines and log files in the order given. What follows a growing file waits for it, so that none interleave. */
+export class Transcript {
+  readonly #screen: Screen;
+  readonly #shown = new Set<string>();
+  readonly #growing = new Set<string>();
+  #queue = Promise.resolve();
+
+  constructor(screen: Screen) {
+    this.#screen = screen;
+  }
+
+  say(lines: Line[]): void {
+    this.#queue = this.#queue.then(() => this.#screen.print(lines));
+  }
+
+  /** The file of a `turn` is followed until that turn finishes. Gates can share a file, which is shown once. */
+  show(file: string, turn?: string): void {
+    if (this.#shown.has(file)) return;
+    this.#shown.add(file);
+    if (turn) this.#growing.add(turn);
+    this.#queue = this.#queue.then(() => this.#copy(file, turn));
+  }
+
+  finish(turn: string): void {
+    this.#growing.delete(turn);
+  }
+
+  finishAll(): void {
+    this.#growing.clear();
+  }
+
+  printed(): Promise<void> {
+    return this.#queue;
+  }
+
+  async #copy(file: string, turn = ''): Promise<void> {
+    const decoder = new StringDecoder();
+    let start = 0;
+    let atLineStart = true;
+    while (!this.#screen.closed.aborted) {
+      const growing = this.#growing.has(turn);
+      for await (const chunk of existsSync(file) ? createReadStream(file, { start }) : []) {
+        start += chunk.length;
+        const text = decoder.write(chunk);
+        await this.#screen.stream(
+          `${atLineStart ? '\n' : ''}${text}`.replace(/\n(?!$)/g, '\n  | ').slice(+atLineStart),
+        );
+        atLineStart = text.endsWith('\n');
+      }
+      if (!growing) break;
+      await sleep(POLL_MS);
+    }
+    if (!atLineStart) this.#screen.print(['']);
+  }
+}

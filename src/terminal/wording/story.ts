@@ -1,0 +1,107 @@
+import type { Recorded } from '../../model/events.ts';
+import type { RunRecord } from '../../model/fold.ts';
+import type { GateResult } from '../../model/gates.ts';
+import type { Phase, Role } from '../../model/roles.ts';
+import type { Settlement } from '../../model/run-input.ts';
+import type { Line, Tone } from '../screen.ts';
+import { brief, clock, count, shortCommit, toned, unitName } from './phrases.ts';
+
+type Remark = [text: string, tone?: Tone];
+
+const PROBLEMS_SHOWN = 5;
+const WRITING: Record<Phase, string> = {
+  red: 'writing tests that fail',
+  green: 'making the tests pass',
+  fix: 'fixing what was sent back',
+};
+const PASSES: Record<string, string> = {
+  red: 'red check passed',
+  tests: 'tests passed',
+  'spec-review': 'spec review approved',
+  'quality-review': 'quality review approved',
+  'integration-review': 'integration review approved',
+};
+
+/** What one event adds to the account of a run. `record` already holds the event. */
+export function story(event: Recorded, record: RunRecord): Line[] {
+  const who = 'task' in event && event.task ? unitName(event.task) : 'run';
+  const margin = `${clock(record.elapsedMs)}  ${who.padEnd('integration'.length)}  `;
+  return remarks(event, record).map(([text, tone]) => {
+    const line = margin + text.trimEnd().replaceAll('\n', `\n${' '.repeat(margin.length)}`);
+    return tone ? toned(tone, line) : line;
+  });
+}
+
+function remarks(event: Recorded, record: RunRecord): Remark[] {
+  switch (event.type) {
+    case 'started': {
+      const { title, branch } = record.heading;
+      const left = [...record.tasks.values()].filter((task) => !task.settled).length;
+      const tasks = left === record.tasks.size ? count(left, 'task') : `${left} of ${count(record.tasks.size, 'task')}`;
+      return [[`${brief(title)}: ${tasks} to do, on the branch ${branch}`, 'strong']];
+    }
+    case 'notice':
+      return [[event.message]];
+    case 'baseline':
+      return event.gates.map((gate) => [`before any change: ${verdict(gate)}`]);
+    case 'turn-started': {
+      const title = event.phase === 'red' ? record.unit(event.task)?.title : undefined;
+      return [[`${activity(event.role, event.phase)}${title ? `: ${brief(title)}` : ''}`, title ? undefined : 'quiet']];
+    }
+    case 'turn-ended':
+      return event.fault ? [[`the ${event.role}'s turn broke off: ${brief(event.fault.message)}`, 'caution']] : [];
+    case 'gate':
+      return gateRemarks(event.gate);
+    case 'sent-back': {
+      const more = event.problems.length - PROBLEMS_SHOWN;
+      return [
+        [`sent back (${event.free ? "caused by another task's work" : `round ${event.round}`}):`, 'caution'],
+        ...event.problems.slice(0, PROBLEMS_SHOWN).map(({ from, text }): Remark => [`  ${from}: ${brief(text)}`]),
+        ...(more > 0 ? [[`  and ${more} more`] satisfies Remark] : []),
+      ];
+    }
+    case 'asked':
+      return [[`asks: ${brief(event.question)}`, 'caution']];
+    case 'answered':
+      return [[`answered: ${brief(event.answer)}`]];
+    case 'settled':
+      return [settlement(event.settlement)];
+    case 'ended':
+      return [[event.state, 'strong']];
+    case 'planned':
+    case 'work':
+    case 'reviewed':
+    case 'branch-reviewed':
+      return [];
+  }
+}
+
+export const activity = (role: Role, phase: Phase | undefined): string =>
+  `${role} is ${phase ? WRITING[phase] : 'reading the change'}`;
+
+export function verdict({ name, result, detail }: GateResult): string {
+  if (result === 'pass') return PASSES[name] ?? `${name} passed`;
+  const gate = name === 'red' ? 'red check' : name.replace('-', ' ');
+  // What failed is told once, when the work is sent back.
+  return result === 'fail' ? `${gate} failed` : `${gate} ${result}${detail ? `: ${brief(detail)}` : ''}`;
+}
+
+function gateRemarks(gate: GateResult): Remark[] {
+  if (gate.result === 'pass') return gate.name in PASSES ? [[verdict(gate)]] : [];
+  return [[verdict(gate), gate.result === 'skipped' ? 'quiet' : 'caution']];
+}
+
+function settlement(settled: Settlement): Remark {
+  switch (settled.state) {
+    case 'landed': {
+      const { base, head } = settled.change;
+      return [head === base ? 'passed, with nothing to change' : `landed as ${shortCommit(head)}`, 'good'];
+    }
+    case 'failed':
+      return [`failed: ${brief(settled.reason)}`, 'bad'];
+    case 'skipped':
+      return [`skipped: ${brief(settled.reason)}`];
+    case 'done':
+      return ['already ticked in the plan'];
+  }
+}

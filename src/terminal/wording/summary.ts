@@ -1,0 +1,104 @@
+import type { GateResult } from '../../model/gates.ts';
+import { INTEGRATION } from '../../model/plan.ts';
+import type { RunStatus, TaskStatus } from '../../model/status.ts';
+import type { OpenFinding, Stage } from '../../model/work.ts';
+import type { Line } from '../screen.ts';
+import { brief, clock, command, cost, count, indent, section, shortCommit, table, toned } from './phrases.ts';
+import { unitId, unitName } from './phrases.ts';
+
+const HEADLINE_TONES = { passed: 'good', failed: 'bad', paused: 'caution', running: 'strong' } as const;
+const STAGES: Record<Stage, string> = {
+  red: 'writing tests',
+  'red-check': 'checking that its tests fail',
+  green: 'writing code',
+  check: 'running the tests',
+  review: 'in review',
+  fix: 'fixing',
+  merge: 'in the merge queue',
+};
+
+export function summary(run: RunStatus): Line[] {
+  const { integration } = run;
+  const begun = integration.state !== 'pending' || integration.stage;
+  const units = begun && integration.state !== 'skipped' ? [...run.tasks, integration] : run.tasks;
+  const landed = units.filter((unit) => unit.state === 'landed');
+  const isRisk = (finding: OpenFinding): boolean => finding.plane === 'C';
+  const tally = `${run.tasks.filter((task) => task.state === 'landed').length} of ${count(run.tasks.length, 'task')}`;
+  return [
+    toned(HEADLINE_TONES[run.state], `${brief(run.title)}: ${run.state}, ${tally} landed`),
+    ...(run.reason ? [run.reason] : []),
+    ...section(`Landed on ${run.branch}`, table(landed.map(landedRow))),
+    ...section('Not landed', units.filter((unit) => unit.state !== 'landed').flatMap(unlanded)),
+    ...section('Risks that a reviewer named and could not prove', run.findings.filter(isRisk).map(findingLine)),
+    ...section('Findings that blocked nothing', run.findings.filter((each) => !isRisk(each)).map(findingLine)),
+    ...section('Gates that proved nothing', unprovedGates(landed)),
+    '',
+    `Cost: ${cost(run)}`,
+    `Time: ${clock(run.elapsedMs)}`,
+    ...units.filter((unit) => unit.state === 'waiting').flatMap(openQuestion),
+  ];
+}
+
+/** `again` is what follows `greenlit run` to carry on. */
+export function nextSteps(run: RunStatus, again: string[]): Line[] {
+  const failed = [...run.tasks, run.integration].filter((unit) => unit.state === 'failed').map(({ id }) => unitId(id));
+  const merge = run.state === 'passed' ? 'To merge' : 'To merge the part that landed';
+  if (run.state === 'running') return section('To follow it', [command('greenlit', 'logs', '--follow')]);
+  return [
+    ...section('To see what went wrong', failed[0] ? [command('greenlit', 'logs', failed[0])] : []),
+    ...(run.state === 'paused' ? section('To carry on', [command('greenlit', 'run', ...again)]) : []),
+    ...(run.state === 'failed' && failed.length > 0
+      ? section('To try again', [command('greenlit', 'run', ...again, '--retry', failed.join(','))])
+      : []),
+    ...(run.commits > 0 && run.state !== 'paused' ? section(merge, [command('git', 'merge', run.branch)]) : []),
+  ];
+}
+
+function landedRow({ id, title, commit, rounds }: TaskStatus): string[] {
+  const note = rounds > 0 ? ` (sent back ${count(rounds, 'time')})` : '';
+  return [unitName(id), commit ? shortCommit(commit) : 'no change', brief(title) + note];
+}
+
+function unlanded({ id, title, state, stage, reason, ref }: TaskStatus): Line[] {
+  const standing = stage && state === 'running' ? STAGES[stage] : stage && state === 'pending' ? 'part done' : state;
+  const line = `  ${unitName(id)}  ${standing}${id === INTEGRATION ? '' : `  ${brief(title)}`}`;
+  return [
+    state === 'failed' ? toned('bad', line) : line,
+    ...(reason && state !== 'waiting' ? [indent(reason, 4)] : []),
+    ...(ref ? [`    Its work is kept at ${ref}`] : []),
+  ];
+}
+
+const findingLine = ({ task, severity, message, evidence }: OpenFinding): Line =>
+  `  ${indent(`${unitName(task)}, ${severity}: ${message} (${evidence})`, 4).trimStart()}`;
+
+/** Tasks that share a gate and a reason share a line. */
+function unprovedGates(landed: TaskStatus[]): Line[] {
+  const describe = ({ name, result, detail }: GateResult): string =>
+    `${name} ${result}${detail ? `: ${brief(detail)}` : ''}`;
+  const owners = new Map<string, string[]>();
+  for (const { id, gates } of landed) {
+    for (const gate of gates.filter(({ result }) => result === 'skipped' || result === 'inconclusive')) {
+      const key = describe(gate);
+      if (!owners.has(key)) owners.set(key, []);
+      owners.get(key)!.push(unitName(id));
+    }
+  }
+  return [...owners].map(([gate, names]) => `  ${gate} (${names.join(', ')})`);
+}
+
+const openQuestion = ({ id, reason = '' }: TaskStatus): Line[] => [
+  ...question(id, reason),
+  command('greenlit', 'answer', unitId(id), 'your answer'),
+];
+
+export const question = (id: string, text: string): Line[] =>
+  section(`Question from ${unitName(id)}`, [indent(text, 2)]);
+
+export const ANSWER_PROMPT = 'Your answer (Enter leaves it for later): ';
+export const STOPPING = 'Stopping. Finished work is kept.';
+
+export const answerTaken = ({ live, plan }: { live: boolean; plan: string }): Line[] =>
+  live
+    ? ['The run has your answer.']
+    : ['Your answer is saved.', ...section('To carry on', [command('greenlit', 'run', plan)])];
