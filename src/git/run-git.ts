@@ -38,9 +38,10 @@ export function bindGit(bound: GitOptions): Git {
 
 function runGit(args: string[], { cwd, env, input, answers = [] }: GitOptions): Promise<GitOutput> {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
+  const name = args[0] === '-c' ? args[2] : args[0];
   return new Promise((resolve, reject) => {
     const fail = (reason: string, hint: string, cause?: unknown): void =>
-      reject(new GreenlitError('git-failed', `git ${args[0]} failed in ${cwd}: ${reason}`, { hint, cause }));
+      reject(new GreenlitError('git-failed', `git ${name} failed in ${cwd}: ${reason}`, { hint, cause }));
     const child = spawn('git', [...RUN_NOTHING, ...args], { cwd, env: { ...inherited, ...ENV, ...env } });
     const stdout: Buffer[] = [];
     let stderr = '';

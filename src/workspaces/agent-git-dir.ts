@@ -4,21 +4,19 @@ import { BRANCH, contentSettings, writeGitDir } from '../git/git-dir.ts';
 import { replaceFile } from '../git/replace-file.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
-import { remove } from './remove.ts';
 import { TOOL_FOLDERS } from './tool-folders.ts';
 import type { WorkTree } from './work-tree.ts';
 
 const REFUSE_PUSH = '#!/bin/sh\necho "greenlit: a workspace cannot push" >&2\nexit 1\n';
 
 /** Gives the folder a new `.git` at `commit`, for the git commands of agents and tests. The engine never reads it. */
-export async function resetAgentGitDir(
+export async function writeAgentGitDir(
   tree: WorkTree,
   commit: string,
   repository: Repository,
   store: Store,
 ): Promise<void> {
   const folder = join(tree.path, '.git');
-  await remove(folder);
   writeGitDir(folder, {
     repository,
     lender: store.folder,

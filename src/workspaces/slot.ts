@@ -12,6 +12,8 @@ export interface Installed {
   /** What the project's own install scripts made from its sources. */
   generated: string[];
   fingerprint: string;
+  /** Made among an agent's files, which hide some of what it made. It holds only until the next checkout. */
+  provisional: boolean;
 }
 
 interface SlotState {
@@ -21,8 +23,8 @@ interface SlotState {
   installed?: Installed;
   /** Others' code has run since `installed.fingerprint` was last compared. */
   unverified?: boolean;
-  /** A checkout has removed `installed.generated`. */
-  ungenerated?: boolean;
+  /** There has been a checkout since the last set-up, and it removed `installed.generated`. */
+  checkedOutSince?: boolean;
 }
 
 /** One place in the pool. Agents and tests get `work`; the engine's records lie beside it, out of their reach. */

@@ -14,22 +14,16 @@ export async function checkoutWithSubmodules(
   commit: string,
   { keep, source, store }: { keep: string[]; source: string; store: string },
 ): Promise<void> {
-  const pinned = async (): Promise<Map<string, string>> =>
-    existsSync(join(tree.path, '.gitmodules')) ? tree.submodules() : new Map();
   await tree.checkout(commit, keep);
-  const submodules = await pinned();
-  // git leaves the files of a submodule that the new commit no longer has.
-  const marker = `${tree.index}.submodules`;
-  if (existsSync(marker)) await tree.checkout(commit, keep);
-  if (submodules.size > 0) mkdirSync(marker, { recursive: true });
-  else await remove(marker);
-
-  for (const [path, pin] of submodules) {
+  if (!existsSync(join(tree.path, '.gitmodules'))) return;
+  for (const [path, pin] of await tree.submodules()) {
     const folder = join(tree.path, path);
     const objects = await objectsWith(pin, join(source, path));
-    await remove(objects ? join(folder, '.git') : folder);
-    mkdirSync(folder, { recursive: true });
-    if (!objects) continue;
+    if (!objects) {
+      await remove(folder);
+      mkdirSync(folder);
+      continue;
+    }
     const index = `${tree.index}-${createHash('sha256').update(path).digest('hex').slice(0, 12)}`;
     const inner = new WorkTree(folder, index, { GIT_DIR: store, GIT_OBJECT_DIRECTORY: objects });
     await checkoutWithSubmodules(inner, pin, { keep: [], source: join(source, path), store });

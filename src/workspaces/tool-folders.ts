@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 
 const DEPENDENCIES = ['node_modules', '.venv', '*.egg-info', '.pnp.cjs', '.pnp.loader.mjs'];
+const YARN_DEPENDENCIES = ['.yarn/cache', '.yarn/unplugged', '.yarn/install-state.gz'];
 const CACHES = [
   '__pycache__',
   '.pytest_cache',
@@ -30,7 +31,7 @@ export function isDependency(path: string): boolean {
   const name = posix.basename(path);
   const matches = (pattern: string): boolean =>
     pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : name === pattern;
-  return DEPENDENCIES.some(matches) || path === '.yarn' || path.startsWith('.yarn/');
+  return DEPENDENCIES.some(matches) || YARN_DEPENDENCIES.includes(path);
 }
 
 /** Cargo rebuilds whatever a checkout rewrites, so its output is safe to keep. Elsewhere `target` may be source. */

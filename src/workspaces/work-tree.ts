@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { SUBMODULE_MODE } from '../git/changed-files.ts';
 import { bindGit, type Git } from '../git/run-git.ts';
@@ -28,7 +28,7 @@ export class WorkTree {
     this.git = bindGit({ cwd: path, env: { ...env, GIT_WORK_TREE: path, GIT_INDEX_FILE: index } });
   }
 
-  /** Makes the files exactly `commit`, but for the untracked paths in `keep` and Cargo's output. */
+  /** Makes the files exactly `commit`, with no `.git`, but for the untracked paths in `keep` and Cargo's output. */
   async checkout(commit: string, keep: string[]): Promise<void> {
     try {
       await this.#update(commit, keep);
@@ -54,9 +54,9 @@ export class WorkTree {
   async writeTree(parent: string, omit: string[]): Promise<string> {
     this.#unlockIndex();
     await this.git(['read-tree', '--reset', '-i', parent]);
-    const [added] = await Promise.all([this.#newFiles(omit), this.#stageTracked()]);
-    const input = Buffer.from(added.map((raw) => `${raw}\0`).join(''), 'latin1');
-    if (added.length > 0) await this.git(['update-index', '--add', '--replace', '-z', '--stdin'], { input });
+    await this.#stageTracked();
+    const added = await this.#newFiles(omit);
+    await this.#stage(added, '--add', '--replace');
     return (await this.git(['write-tree'])).text;
   }
 
@@ -65,33 +65,51 @@ export class WorkTree {
     mkdirSync(this.path, { recursive: true });
     this.#unlockIndex();
     // Strays go first: a `.gitattributes` among them would change what the checkout writes.
+    const tracked = await this.#sweep(keep);
+    await this.git(['read-tree', '--reset', '-u', commit]);
+    // git leaves the files of a submodule that the new commit no longer has.
+    if (tracked.some((entry) => entry.startsWith(SUBMODULE_MODE))) await this.#sweep(keep);
+  }
+
+  /** Removes all that the index does not hold, and returns the index's entries. */
+  async #sweep(keep: string[]): Promise<string[]> {
     const entries = await this.#list('-t', '--stage', '--others', '--directory');
     const tagged = (tag: string): string[] =>
       entries.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
     const strays = this.#around(tagged('?'), keep).filter((raw) => !isCargoOutput(this.path, fromRaw(raw)));
     await Promise.all(strays.map((raw) => remove(this.#resolve(raw))));
-    // git never lists a `.git`, and so misses one in a tracked folder.
-    const folders = new Set(tagged('H').flatMap((entry) => foldersAbove(stagedPath(entry))));
-    const nested = [...folders].map((raw) => this.#resolve(`${raw}/.git`)).filter((path) => existsSync(path));
-    await Promise.all(nested.map(remove));
-    await this.git(['read-tree', '--reset', '-u', commit]);
+
+    // git tracks no folder's permissions, and never lists a `.git`.
+    const tracked = tagged('H');
+    for (const folder of new Set(['', ...tracked.flatMap((entry) => foldersAbove(stagedPath(entry)))])) {
+      const stats = existsSync(this.#resolve(folder)) ? lstatSync(this.#resolve(folder)) : undefined;
+      if (!stats?.isDirectory()) continue;
+      if ((stats.mode & 0o700) !== 0o700) {
+        chmodSync(this.#resolve(folder), 0o755);
+        return this.#sweep(keep);
+      }
+      const gitDir = this.#resolve(`${folder}/.git`);
+      if (lstatSync(gitDir, { throwIfNoEntry: false })) await remove(gitDir);
+    }
+    return tracked;
   }
 
   // `git add --update` would run `git status` in a submodule, under whatever config an agent has put there.
   async #stageTracked(): Promise<void> {
     const { bytes } = await this.git(['diff-files', '-z', '--raw', '--no-renames', '--ignore-submodules=dirty']);
-    const changes = [...bytes.toString('latin1').matchAll(/:\d+ (\d+) \S+ (\S+) (\w)\0([^\0]+)\0/g)];
-    const paths = (deleted: boolean): Buffer => {
+    const [gone, edited]: [string[], string[]] = [[], []];
+    for (const [, before, after, raw = ''] of bytes.toString('latin1').matchAll(/:(\d+) (\d+) [^\0]+\0([^\0]+)\0/g)) {
       // A commit made inside a nested repository exists nowhere else, so nothing may point to it.
-      const chosen = changes.filter(([, mode, , letter]) => (letter === 'D') === deleted && mode !== SUBMODULE_MODE);
-      return Buffer.from(chosen.map((change) => `${change[4]}\0`).join(''), 'latin1');
-    };
-    for (const [input, flag] of [
-      [paths(true), '--force-remove'],
-      [paths(false), '--remove'],
-    ] as const) {
-      if (input.length > 0) await this.git(['update-index', flag, '-z', '--stdin'], { input });
+      if (before === SUBMODULE_MODE && after === SUBMODULE_MODE) continue;
+      (Number(after) === 0 || after === SUBMODULE_MODE ? gone : edited).push(raw);
     }
+    await this.#stage(gone, '--force-remove');
+    await this.#stage(edited, '--remove');
+  }
+
+  async #stage(paths: string[], ...options: string[]): Promise<void> {
+    const input = Buffer.from(paths.map((raw) => `${raw}\0`).join(''), 'latin1');
+    if (paths.length > 0) await this.git(['update-index', ...options, '-z', '--stdin'], { input });
   }
 
   async #newFiles(omit: string[]): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
-import { resetAgentGitDir } from './agent-git-dir.ts';
+import { writeAgentGitDir } from './agent-git-dir.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { prepareDependencies, type Prepared, type SetupContext } from './dependencies/prepare.ts';
 import type { Slot, WorkspaceKind } from './slot.ts';
@@ -35,10 +35,10 @@ export class Workspace {
   /** Makes the files and HEAD exactly `commit`. Only dependencies, Cargo's output and copied files are there besides. */
   async checkout(commit: string, label?: string): Promise<void> {
     const { repository, store, copiedFiles } = this.#context;
-    this.#slot.update({ label: undefined, ungenerated: true, ...(this.#kind === 'gate' && { unverified: true }) });
+    this.#slot.update({ label: undefined, checkedOutSince: true, ...(this.#kind === 'gate' && { unverified: true }) });
     const keep = this.#slot.state.installed?.paths ?? [];
     await checkoutWithSubmodules(this.#tree, commit, { keep, source: repository.root, store: store.folder });
-    await resetAgentGitDir(this.#tree, commit, repository, store);
+    await writeAgentGitDir(this.#tree, commit, repository, store);
     const copied = this.#kind === 'reviewer' ? [] : await copiedFiles.copyTo(this.path);
     this.#slot.update({ label, copied });
     this.#untouched = true;

@@ -39,7 +39,7 @@ interface Job extends Request {
 
 export async function prepareDependencies(request: Request): Promise<Prepared> {
   const { slot, tree, setup, templates } = request;
-  const { installed, unverified, ungenerated } = slot.state;
+  const { installed, unverified, checkedOutSince } = slot.state;
   const manifests = await readManifests(tree, [...(installed?.paths ?? []), ...(installed?.generated ?? [])]);
   const installs = setup === undefined ? detectInstalls(manifests) : [{ command: setup }];
   const key = setupKey(
@@ -49,17 +49,18 @@ export async function prepareDependencies(request: Request): Promise<Prepared> {
   const job = { ...request, key, manifests, installs };
 
   let failure: Failure | undefined;
-  if (installed?.key !== key || !(await isIntact(tree.path, installed, unverified))) {
+  const expired = installed?.provisional && checkedOutSince;
+  if (installed?.key !== key || expired || !(await isIntact(tree.path, installed, unverified))) {
     failure = await (installs.some(({ portable }) => portable)
       ? templates.inTurn(key, () => install(job))
       : install(job));
-  } else if (ungenerated && installed.generated.length > 0) {
+  } else if (checkedOutSince && installed.generated.length > 0) {
     failure = await runAll(
       job,
-      installs.flatMap(({ regenerate }) => regenerate ?? []),
+      installs.flatMap(({ command, regenerate }) => regenerate ?? command),
     );
     if (!failure) await record(job, installed.paths, installed.generated);
-  } else slot.update({ unverified: false });
+  } else slot.update({ unverified: false, checkedOutSince: false });
   return failure ?? { ok: true, env: environment(tree.path, slot.state.installed?.paths ?? []) };
 }
 
@@ -76,18 +77,20 @@ async function install(job: Job): Promise<Failure | undefined> {
 
   // The record is voided first: after a crash from here on, nothing half-made is trusted or committed.
   if (installed) slot.update({ installed: { ...installed, key: '' } });
-  const present = await tree.untracked(copied);
+  // Yarn keeps sources beside its dependencies, so `.yarn` is never taken as a whole.
+  const sources = [...copied, '.yarn/patches'];
+  const present = await tree.untracked(sources);
   const stale = new Set(present.filter((path) => isDependency(path) || earlier.includes(path)));
   await Promise.all([...stale].map((path) => remove(join(tree.path, path))));
 
   const template = await templates.restore(key, tree.path);
   const commands = installs.flatMap(({ command, portable, regenerate }) => {
     if (!template || !portable) return command;
-    return template.generates && regenerate ? regenerate : [];
+    return template.generates ? (regenerate ?? command) : [];
   });
   const failure = await runAll(job, commands);
   const before = new Set(present.filter((path) => !stale.has(path)));
-  const made = (await tree.untracked(copied)).filter((path) => !before.has(path));
+  const made = (await tree.untracked(sources)).filter((path) => !before.has(path));
   restoreManifests(tree.path, job.manifests, made);
 
   // Only the user knows where their own command puts dependencies, so all that it made is kept.
@@ -102,9 +105,15 @@ async function install(job: Job): Promise<Failure | undefined> {
   return failure;
 }
 
-async function record({ slot, tree, key }: Job, paths: string[], generated: string[]): Promise<undefined> {
-  const installed = { key, paths, generated, fingerprint: await fingerprint(tree.path, paths) };
-  slot.update({ installed, unverified: false, ungenerated: false });
+async function record({ slot, tree, key, untouched }: Job, paths: string[], generated: string[]): Promise<undefined> {
+  const installed = {
+    key,
+    paths,
+    generated,
+    provisional: !untouched,
+    fingerprint: await fingerprint(tree.path, paths),
+  };
+  slot.update({ installed, unverified: false, checkedOutSince: false });
 }
 
 async function runAll(

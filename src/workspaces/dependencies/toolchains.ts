@@ -5,7 +5,7 @@ export interface Install {
   command: string;
   /** Its `node_modules` folders hold no absolute path, so a copy works in another workspace. */
   portable?: boolean;
-  /** Runs the project's own install scripts again, for what they make from its sources. */
+  /** Runs the project's own install scripts again, where that is quicker than `command`. */
   regenerate?: string;
 }
 
@@ -59,14 +59,15 @@ function node(manifests: Manifests): Install | undefined {
   const hasPackages = /"(dependencies|devDependencies|optionalDependencies|workspaces)"\s*:\s*[{[]\s*"/.test(manifest);
   const isPnpmWorkspace = manifests.has('pnpm-workspace.yaml');
   if (!hasPackages && !isPnpmWorkspace) return undefined;
-  const regenerate = 'npm run postinstall --if-present && npm run prepare --if-present';
   if (manifests.has('pnpm-lock.yaml') || isPnpmWorkspace) {
     // By default pnpm hard-links, and an edit would reach its store.
     const frozen = manifests.has('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-frozen-lockfile';
-    return { command: `pnpm install ${frozen} --package-import-method=clone-or-copy`, regenerate };
+    return { command: `pnpm install ${frozen} --package-import-method=clone-or-copy` };
   }
-  if (manifests.get('yarn.lock')?.includes('__metadata:')) return { command: 'yarn install --immutable', regenerate };
-  if (manifests.has('yarn.lock')) return { command: 'yarn install --frozen-lockfile', portable: true, regenerate };
+  if (manifests.get('yarn.lock')?.includes('__metadata:')) return { command: 'yarn install --immutable' };
+  if (manifests.has('yarn.lock')) return { command: 'yarn install --frozen-lockfile', portable: true };
+  const scope = /"workspaces"\s*:/.test(manifest) ? ' --workspaces --include-workspace-root' : '';
+  const regenerate = ['postinstall', 'prepare'].map((name) => `npm run ${name} --if-present${scope}`).join(' && ');
   const locked = manifests.has('package-lock.json') || manifests.has('npm-shrinkwrap.json');
   return { command: `npm ${locked ? 'ci' : 'install'} --include=dev --no-audit --no-fund`, portable: true, regenerate };
 }
