@@ -73,6 +73,6 @@ function sandboxFor(host: AgentHost, turn: Turn): object {
 async function hasSandbox(host: AgentHost, turn: Turn): Promise<boolean> {
   if (process.platform !== 'linux') return process.platform === 'darwin';
   if (!findProgram('socat')) return false;
-  const trial = 'bwrap --ro-bind / / --dev /dev --unshare-net --unshare-pid --proc /proc true'.split(' ');
+  const trial = 'bwrap --ro-bind / / --dev /dev --unshare-net --unshare-pid --as-pid-1 --proc /proc true'.split(' ');
   return (await probe(host, turn, trial)).ok;
 }

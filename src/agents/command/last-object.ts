@@ -32,7 +32,7 @@ export class LastObject {
       }
       retryFrom = at + 1;
       at += token.length;
-      if (token.trim()) this.#take(token);
+      this.#take(token);
     }
     if (this.#depth > 0) this.#text += '\n';
   }
@@ -43,7 +43,7 @@ export class LastObject {
       this.#text = '';
     }
     this.#text += token;
-    this.#previous = token;
+    if (token.trim()) this.#previous = token;
     if (token === '{') this.#depth++;
     if (token === '}' && --this.#depth === 0) {
       this.value = parseObject(this.#text) ?? this.value;

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageCaches, registryHosts } from '../../src/agents/packages.ts';
+import { scratchFolder, writeFiles } from '../support/scratch.ts';
+
+test("the hosts that the user's settings name are allowed, and nothing else in those settings", () => {
+  const home = scratchFolder();
+  writeFiles(home, {
+    'project/.npmrc': '@team:registry=https://me:secret@team.test:8443/npm/\n',
+    '.npmrc': 'registry = https://npm.test\n; registry=https://old.test\ninit-author-url=https://blog.test\n',
+    '.config/pip/pip.conf': '[global]\nextra-index-url =\n  https://one.test/simple\n  https://two.test/simple\n',
+  });
+  const env = { HOME: home, GOPROXY: 'https://go.test,direct', SITE: 'https://site.test' };
+  const named = registryHosts(join(home, 'project'), env).filter((host) => host.includes('.test'));
+  expect(named).toEqual(['team.test', 'npm.test', 'one.test', 'two.test', 'go.test']);
+});
+
+test('caches exist, follow their variables, and never hold the folder of the workspaces', () => {
+  const home = scratchFolder();
+  const caches = packageCaches({ HOME: home, npm_config_cache: join(home, 'elsewhere') });
+  expect(caches).toContain(join(home, 'elsewhere'));
+  expect(caches.filter((folder) => !existsSync(folder))).toEqual([]);
+  expect(caches.filter((folder) => join(home, '.cache/greenlit').startsWith(folder))).toEqual([]);
+});
