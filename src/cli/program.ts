@@ -83,5 +83,16 @@ export function buildProgram(exit: (code: number) => void): Command {
     .addHelpText('after', examples("answer 2 'Round half up'"))
     .action(async (task, text, flags) => (await import('./commands/answer.ts')).answerCommand(task, text, flags));
 
+  program
+    .command('demo')
+    .summary('watch a sample run; needs no account')
+    .description(
+      'Runs a three-task plan on a small project in a temp folder. The agent is scripted, and the engine, git and ' +
+        'the tests are real. It shows a false "done" caught and a review finding fixed.',
+    )
+    .option('--agent <name>', 'run the same plan with claude or codex, on your account')
+    .addHelpText('after', examples('demo', 'demo --agent claude'))
+    .action(async (flags) => exit(await (await import('./commands/demo.ts')).demoCommand(flags)));
+
   return program;
 }

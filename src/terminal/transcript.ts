@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Line, Screen } from './screen.ts';
 
 const POLL_MS = 200;
+/** Sets what agents and tests printed apart from what greenlit says. */
+const GUTTER = '  | ';
 
 /** Prints lines and log files in the order given. What follows a growing file waits for it, so that none interleave. */
 export class Transcript {
@@ -43,20 +45,19 @@ export class Transcript {
   async #copy(file: string, turn = ''): Promise<void> {
     const decoder = new StringDecoder();
     let start = 0;
-    let atLineStart = true;
-    while (!this.#screen.closed.aborted) {
+    let midLine = false;
+    for (;;) {
       const growing = this.#growing.has(turn);
       for await (const chunk of existsSync(file) ? createReadStream(file, { start }) : []) {
+        if (this.#screen.closed.aborted) return;
         start += chunk.length;
         const text = decoder.write(chunk);
-        await this.#screen.stream(
-          `${atLineStart ? '\n' : ''}${text}`.replace(/\n(?!$)/g, '\n  | ').slice(+atLineStart),
-        );
-        atLineStart = text.endsWith('\n');
+        await this.#screen.stream((midLine ? '' : GUTTER) + text.replace(/\n(?!$)/g, `\n${GUTTER}`));
+        midLine = !text.endsWith('\n');
       }
       if (!growing) break;
       await sleep(POLL_MS);
     }
-    if (!atLineStart) this.#screen.print(['']);
+    if (midLine) this.#screen.print(['']);
   }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { status } from '../../api/status.ts';
 import { watch } from '../../api/watch.ts';
 import { GreenlitError } from '../../model/errors.ts';
 import type { Recorded } from '../../model/events.ts';
@@ -8,7 +9,6 @@ import { stdout } from '../../terminal/screen.ts';
 import { Transcript } from '../../terminal/transcript.ts';
 import { unitId } from '../../terminal/wording/phrases.ts';
 import { story } from '../../terminal/wording/story.ts';
-import { status } from '../../api/status.ts';
 
 export async function logsCommand(task: string | undefined, flags: { run?: string; follow?: boolean }): Promise<void> {
   const id = task === undefined ? undefined : await knownUnit(task, flags.run);

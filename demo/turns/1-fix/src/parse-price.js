@@ -1,0 +1,1 @@
+export const parsePrice = (text) => Math.round(Number(text) * 100);

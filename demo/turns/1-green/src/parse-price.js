@@ -1,0 +1,1 @@
+export const parsePrice = (text) => Number(text) * 100;

@@ -1,0 +1,1 @@
+export const parsePrice = () => 0;

@@ -1,0 +1,13 @@
+import { stderr, stdout } from '../../terminal/screen.ts';
+import { demoClosing, demoOpening } from '../../terminal/wording/demo.ts';
+import { summary } from '../../terminal/wording/summary.ts';
+import { conduct } from '../conduct.ts';
+import { createDemoRepository } from '../demo-repository.ts';
+
+export async function demoCommand({ agent }: { agent?: string }): Promise<number> {
+  const { root, cacheFolder } = await createDemoRepository(agent === undefined);
+  stderr.print(demoOpening(agent));
+  const { status, exitCode } = await conduct({ plan: 'plan.md', cwd: root, agent, cacheFolder });
+  if (status) stdout.print([...summary(status), ...demoClosing(status, root, agent)]);
+  return exitCode;
+}
