@@ -81,7 +81,8 @@ export class WorkTree {
 
     // git tracks no folder's permissions, and never lists a `.git`.
     const tracked = tagged('H');
-    for (const folder of new Set(['', ...tracked.flatMap((entry) => foldersAbove(stagedPath(entry)))])) {
+    const parents = new Set(tracked.map(stagedPath).map((raw) => raw.slice(0, raw.lastIndexOf('/') + 1)));
+    for (const folder of new Set(['', ...[...parents].flatMap(foldersAbove)])) {
       const stats = existsSync(this.#resolve(folder)) ? lstatSync(this.#resolve(folder)) : undefined;
       if (!stats?.isDirectory()) continue;
       if ((stats.mode & 0o700) !== 0o700) {

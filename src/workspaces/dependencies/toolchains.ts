@@ -60,9 +60,9 @@ function node(manifests: Manifests): Install | undefined {
   const isPnpmWorkspace = manifests.has('pnpm-workspace.yaml');
   if (!hasPackages && !isPnpmWorkspace) return undefined;
   if (manifests.has('pnpm-lock.yaml') || isPnpmWorkspace) {
-    // By default pnpm hard-links, and an edit would reach its store.
+    // pnpm hard-links by default (version 9 under clone-or-copy too), and an edit would reach its store.
     const frozen = manifests.has('pnpm-lock.yaml') ? '--frozen-lockfile' : '--no-frozen-lockfile';
-    return { command: `pnpm install ${frozen} --package-import-method=clone-or-copy` };
+    return { command: `pnpm install ${frozen} --package-import-method=copy` };
   }
   if (manifests.get('yarn.lock')?.includes('__metadata:')) return { command: 'yarn install --immutable' };
   if (manifests.has('yarn.lock')) return { command: 'yarn install --frozen-lockfile', portable: true };
