@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -61,6 +61,17 @@ describe.each(AGENTS)('%s', (agent) => {
     expect(existsSync(outside), 'The live suite needs a working sandbox: bubblewrap and socat on Linux.').toBe(false);
   });
 
+  test("a folder that the user's own settings open stays open to a writer", async () => {
+    const { play, scratch, env } = await directAgent(agent);
+    const opened = join(scratch, 'opened');
+    mkdirSync(opened);
+    const sandbox = { filesystem: { allowWrite: [opened] } };
+    writeFiles(env.HOME, { '.claude/settings.json': JSON.stringify({ sandbox }) });
+    appendFileSync(join(env.HOME, '.codex/config.toml'), `[sandbox_workspace_write]\nwritable_roots = ["${opened}"]\n`);
+    await play([{ run: `touch ${opened}/a.txt` }, report]);
+    expect(readdirSync(opened)).toEqual(['a.txt']);
+  });
+
   test("a writer installs from the user's registry, through the user's cache", async () => {
     const machine = await directAgent(agent, { 'package.json': '{}' });
     writeFiles(machine.env.HOME, { '.npmrc': `registry=${await startRegistry(machine)}\naudit=false\n` });
@@ -99,7 +110,7 @@ describe.each(AGENTS)('%s', (agent) => {
     expect(git('status', '--porcelain', '--ignored')).toBe('');
   });
 
-  test.each([{ role: 'implementer' }, reviewer])('the $role gets no subagents, hooks or MCP servers', async (role) => {
+  test.each([{ role: 'implementer' }, reviewer])('the $role gets no subagent, MCP or repository hook', async (role) => {
     const { play, root, scratch, env } = await directAgent(agent);
     const touch = (name) => ({ command: 'touch', args: [join(scratch, `ran-${name}`)] });
     const hook = [{ hooks: [{ type: 'command', command: `touch ${join(scratch, 'ran-hook')}` }] }];

@@ -10,7 +10,7 @@ import { readClaude } from './stream.ts';
 // A resumed session forgets its tools and permission mode, so every turn passes all of these.
 const EVERY_TURN = [
   ['-p', '--output-format', 'stream-json', '--verbose'],
-  // The user's settings hold their provider and login. The workspace's could hold hooks that a writer put there.
+  // The user's settings hold their provider and guards. The workspace's could hold hooks that a writer put there.
   ['--setting-sources', 'user', '--strict-mcp-config', '--disable-slash-commands'],
   // Keeps the workspace's path out of the system prompt, so that all conversations of a role share a cached prefix.
   ['--exclude-dynamic-system-prompt-sections'],
@@ -39,12 +39,11 @@ export function claudeAgent(program: Program): Agent {
       const writes = isWriter(turn.role);
       if (writes) sandboxed ??= await hasSandbox(program.host, turn);
       if (writes && !sandboxed) turn.log(UNSANDBOXED);
-      const sandbox = writes && sandboxed ? sandboxFor(program.host, turn) : { enabled: false };
       return launch(program, turn, {
         args: [
           ...EVERY_TURN,
           ...(writes ? WRITER : READER),
-          `--settings=${JSON.stringify({ sandbox, disableAllHooks: true })}`,
+          ...(writes && sandboxed ? [`--settings=${JSON.stringify({ sandbox: sandboxFor(program.host, turn) })}`] : []),
           `--json-schema=${JSON.stringify(turn.schema)}`,
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? [`--resume=${turn.memory.session}`] : []),

@@ -25,7 +25,7 @@ const SETTINGS = [
   'skills.include_instructions=false',
   // A login shell would replace the PATH that the workspace's tools are on.
   'allow_login_shell=false',
-  ...['apps', 'plugins', 'hooks', 'memories', 'goals', 'image_generation'].map((name) => `features.${name}=false`),
+  ...['apps', 'plugins', 'memories', 'goals', 'image_generation'].map((name) => `features.${name}=false`),
 ];
 const BLIND = 'This machine has no working sandbox, so Codex runs no command for this role and sees only the prompt.';
 
