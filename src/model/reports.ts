@@ -41,3 +41,5 @@ export interface ReviewReport {
   criteria: Criterion[];
   findings: Finding[];
 }
+
+export const sendsBack = ({ severity, plane }: Finding): boolean => severity !== 'minor' && plane !== 'C';

@@ -21,6 +21,8 @@ export interface ReviewInput {
   red?: Red;
   checked?: Checked;
   answers: Answer[];
+  /** For the integration fix, which has no task: the problems that it must mend. */
+  purpose?: string[];
   /** For the integration review: the tasks on the branch, and what their reviews left open. */
   branch?: { tasks: string[]; findings: OpenFinding[] };
 }

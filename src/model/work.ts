@@ -56,6 +56,8 @@ export interface Work {
   /** Send-backs that other tasks' work caused. */
   freeRounds: number;
   writer: { role: WriterRole; conversation: string };
+  /** For the integration fix, which has no task: the problems that it must mend. */
+  purpose?: string[];
   red?: Red;
   testChanges: TestChange[];
   message?: string;

@@ -69,7 +69,8 @@ async function reviewBranch(unit: Unit, earlier: BranchLook | undefined): Promis
   const attempt = `${run.input.nonce}-${tip.slice(0, 8)}`;
   const writer = { role: 'fixer', conversation: `${attempt}/${INTEGRATION}` } as const;
   const looks = { [ROLE]: { change, turns: 0, problems: look.problems } };
-  unit.begin(change, { stage: 'review', startedEarly: false, attempt, writer, answers, looks });
+  const purpose = look.problems.map(({ text }) => text);
+  unit.begin(change, { stage: 'review', startedEarly: false, attempt, writer, answers, looks, purpose });
   return unit.sendBack('fix', look.problems);
 }
 

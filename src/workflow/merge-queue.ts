@@ -31,6 +31,7 @@ export class MergeQueue {
   readonly #steps: Steps;
   readonly #board: Board;
   readonly #entries: Entry[] = [];
+  #draining = false;
 
   constructor(steps: Steps, board: Board) {
     this.#steps = steps;
@@ -41,11 +42,12 @@ export class MergeQueue {
     return new Promise((resolve) => {
       this.#entries.push({ task, work, resolve });
       this.#fillWindow();
-      if (this.#entries.length === 1) void this.#drain();
+      if (!this.#draining) void this.#drain();
     });
   }
 
   async #drain(): Promise<void> {
+    this.#draining = true;
     for (let first = this.#entries[0]; first; first = this.#entries[0]) {
       const { candidate, conflicts, checked } = await first.trial!.verdict;
       if (conflicts.length > 0 || !passed(checked)) {
@@ -58,6 +60,7 @@ export class MergeQueue {
       }
       this.#fillWindow();
     }
+    this.#draining = false;
   }
 
   async #advance(entry: Entry, candidate: Change, checked: Checked): Promise<void> {

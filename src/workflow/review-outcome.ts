@@ -1,5 +1,5 @@
 import type { GateResult } from '../model/gates.ts';
-import type { Finding, ReviewReport } from '../model/reports.ts';
+import { type Finding, type ReviewReport, sendsBack } from '../model/reports.ts';
 import type { ReviewerRole } from '../model/roles.ts';
 import type { RunEvent } from '../model/events.ts';
 import type { Look, OpenFinding, Problem } from '../model/work.ts';
@@ -23,7 +23,7 @@ export interface ReviewOutcome {
 /** Derives the outcome from what the report shows. Its verdict alone settles nothing. */
 export function reviewOutcome({ task, role, commit, report, again }: Review): ReviewOutcome {
   const blocks = (finding: Finding): boolean =>
-    finding.severity !== 'minor' && finding.plane !== 'C' && !(again && isAside(finding, again.earlier, again.touched));
+    sendsBack(finding) && !(again && isAside(finding, again.earlier, again.touched));
   const problems: Problem[] = [
     ...report.criteria
       .filter(({ status }) => status !== 'PASS')

@@ -29,9 +29,9 @@ export async function review(unit: Unit): Promise<Ending | undefined> {
 
 async function look(unit: Unit, role: ReviewerRole): Promise<ReviewResult> {
   const task = unit.id;
-  const { change, red, checked, answers, turns, looks } = unit.work;
+  const { change, red, checked, answers, purpose, turns, looks } = unit.work;
   const earlier = looks[role];
-  const input = { task, role, change, earlier, red, checked, answers };
+  const input = { task, role, change, earlier, red, checked, answers, purpose };
   const result = await unit.steps.start('review', unit.key(role), input);
   if (!('report' in result)) {
     unit.record({ gates: [noVerdict(role, result)] });

@@ -1,7 +1,7 @@
 import type { RunEvent } from '../model/events.ts';
 import type { StepInput, StepName, StepResult, Steps } from '../model/steps.ts';
 
-const never = <T>(): Promise<T> => new Promise(() => {});
+export const never = <T>(): Promise<T> => new Promise(() => {});
 
 /** Steps that can be given up together. Code that awaits a closed scope simply never goes on. */
 export class Scope implements Steps {
@@ -27,6 +27,10 @@ export class Scope implements Steps {
 
   emit(event: RunEvent): void {
     if (!this.#closed) this.#steps.emit(event);
+  }
+
+  get closed(): boolean {
+    return this.#closed;
   }
 
   close(): void {

@@ -2,7 +2,7 @@ import { type Checked, failures } from '../model/gates.ts';
 import { answerChannel } from '../model/steps.ts';
 import type { Change, Problem, Work } from '../model/work.ts';
 import type { RunContext } from './context.ts';
-import { Scope } from './scope.ts';
+import { never, Scope } from './scope.ts';
 import type { Ticket } from './slots.ts';
 
 /** Later rounds go to a fresh fixer: by then the implementer's own context is likely to be the trouble. */
@@ -103,10 +103,12 @@ export class Unit {
   }
 
   async enterFlight(): Promise<void> {
+    if (this.steps.closed) return never();
     await (this.#inFlight ??= this.run.inFlight.request(this.#priority())).granted;
   }
 
   async takeWriterSlot(): Promise<void> {
+    if (this.steps.closed) return never();
     await (this.#writer ??= this.run.writers.request(this.#priority())).granted;
   }
 

@@ -50,8 +50,11 @@ export class Journal {
     return row && (JSON.parse(row.body) as Pin);
   }
 
-  beginEpoch(pin: unknown, opening: RunEvent): void {
+  /** `messages` take the place of all that are unread. */
+  beginEpoch(pin: unknown, opening: RunEvent, messages: Omit<Message, 'id'>[] = []): void {
     this.#atomically(() => {
+      this.#run('DELETE FROM inbox');
+      for (const { channel, body } of messages) this.#post(channel, body);
       this.#run('INSERT INTO pins (body) VALUES (?)', JSON.stringify(pin));
       this.#insert(note(opening));
     });
@@ -87,7 +90,7 @@ export class Journal {
   send(channel: string, body: string): void {
     this.#atomically(() => {
       this.#run('DELETE FROM inbox WHERE channel = ?', channel);
-      this.#run('INSERT INTO inbox (channel, body) VALUES (?, ?)', channel, body);
+      this.#post(channel, body);
     });
   }
 
@@ -109,6 +112,10 @@ export class Journal {
 
   close(): void {
     this.#database.close();
+  }
+
+  #post(channel: string, body: string): void {
+    this.#run('INSERT INTO inbox (channel, body) VALUES (?, ?)', channel, body);
   }
 
   #insert(entry: Entry): void {

@@ -1,0 +1,99 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import { assignmentFor, assignRoles } from '../agents/assign.ts';
+import { loadConfig } from '../config/index.ts';
+import { type Commands, detectCommands } from '../gates/commands.ts';
+import { isTestFile } from '../gates/runners/files.ts';
+import { Repository } from '../git/repository.ts';
+import type { Assignment, Config } from '../model/config.ts';
+import { GreenlitError } from '../model/errors.ts';
+import type { Plan } from '../model/plan.ts';
+import { PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import { readPlan } from '../plans/index.ts';
+
+export interface CheckOptions {
+  plan?: string;
+  cwd?: string;
+  agent?: string;
+}
+
+export interface CheckResult {
+  plan?: Plan;
+  commands?: Commands;
+  agents?: Partial<Record<Role, Assignment>>;
+  /** Each of these would stop a run. */
+  problems: GreenlitError[];
+  notices: string[];
+}
+
+export interface Inspection extends CheckResult {
+  repository?: Repository;
+  head?: string;
+  config?: Config;
+  /** From the repository's root, or absolute when the plan lies outside it. */
+  planPath?: string;
+}
+
+/** Reads the plan and finds all that the machine lacks. Calls no agent and changes nothing. */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  const { plan, commands, agents, problems, notices } = await inspect(options);
+  return { plan, commands, agents, problems, notices };
+}
+
+export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckOptions): Promise<Inspection> {
+  const found: Inspection = { problems: [], notices: [] };
+  const attempt = async <T>(find: () => T | Promise<T>): Promise<T | undefined> => {
+    try {
+      return await find();
+    } catch (error) {
+      if (!(error instanceof GreenlitError)) throw error;
+      found.problems.push(error);
+      return undefined;
+    }
+  };
+
+  const opening = Repository.open(cwd);
+  opening.catch(() => {});
+  if (path !== undefined) found.plan = await attempt(() => readPlan(resolve(cwd, path), { shownAs: path }));
+  found.notices.push(...(found.plan?.notes ?? []));
+  const repository = (found.repository = await attempt(() => opening));
+  if (!repository) return found;
+  const { root } = repository;
+  if (found.plan) found.planPath = pathFrom(root, resolve(cwd, path!));
+
+  const uncommitted = repository.uncommittedPaths().catch((): string[] => []);
+  const head = (found.head = await attempt(() => repository.head()));
+  await attempt(() => repository.requireIdentity());
+  const loaded = await attempt(() => loadConfig(root));
+  const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
+  if (config) found.agents = Object.fromEntries(PIPELINE_ROLES.map((role) => [role, assignmentFor(config, role)]));
+  if (head && loaded) found.commands = await attempt(() => commandsAt(repository, head, loaded));
+
+  const left = (await uncommitted).filter((file) => file !== found.planPath && file !== 'greenlit.yaml');
+  if (head && left.length > 0) {
+    const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
+    found.notices.push(`A run starts from HEAD, without your uncommitted changes (${sample}). They stay untouched.`);
+  }
+  return found;
+}
+
+export async function commandsAt(repository: Repository, commit: string, config: Config): Promise<Commands> {
+  const files = await repository.files(commit);
+  const detected = await detectCommands(files);
+  const commands = { ...detected, test: config.test ?? detected.test };
+  const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
+  if (test === undefined) return commands;
+  throw new GreenlitError(
+    'no-test-command',
+    `The repository has tests, such as ${test}, and no known way to run them.`,
+    {
+      hint: 'Give the command as "test" in greenlit.yaml.',
+    },
+  );
+}
+
+function pathFrom(root: string, path: string): string {
+  const real = realpathSync(path);
+  const inside = relative(realpathSync(root), real);
+  return inside.startsWith('../') || isAbsolute(inside) ? real : inside;
+}

@@ -1,0 +1,28 @@
+import type { Commands } from '../gates/commands.ts';
+import type { Config } from '../model/config.ts';
+import type { Plan } from '../model/plan.ts';
+import type { RunInput } from '../model/run-input.ts';
+
+export interface Selection {
+  only: string[];
+  skip: string[];
+}
+
+/** What a journal is tied to. When the user changes any of it, a new journal starts from the old one's progress. */
+export interface Pin {
+  plan: Plan;
+  config: Config;
+  selection: Selection;
+  commands: Commands;
+  input: RunInput;
+}
+
+/** Jobs and budget only pace a run, so they change without a new journal. */
+const essence = ({ jobs: _jobs, limits: { budgetUsd: _budget, ...limits }, ...rest }: Config): unknown => [
+  rest,
+  limits,
+];
+
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const sameConfig = (a: Config, b: Config): boolean => same(essence(a), essence(b));

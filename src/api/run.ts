@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import { parseProfile } from '../config/index.ts';
+import { drive, type Stop } from '../drivers/embedded/drive.ts';
+import { Store } from '../git/store.ts';
+import type { Config } from '../model/config.ts';
+import { Pause } from '../model/errors.ts';
+import type { Recorded, RunEvent } from '../model/events.ts';
+import { RunRecord } from '../model/fold.ts';
+import type { RunStatus } from '../model/status.ts';
+import { JOBS_CHANNEL } from '../model/steps.ts';
+import { workspaceOwner } from '../model/work.ts';
+import { createSteps } from '../steps/index.ts';
+import type { Course } from './carry-over.ts';
+import { inspect, type Inspection } from './check.ts';
+import { type Ask, Questions } from './questions.ts';
+import { resume } from './resume.ts';
+import { RunFolder } from './run-folder.ts';
+import { knownIds } from './selection.ts';
+import { type Session, stepContext } from './session.ts';
+
+export interface RunOptions {
+  plan: string;
+  cwd?: string;
+  jobs?: number;
+  profile?: string;
+  agent?: string;
+  budgetUsd?: number;
+  only?: string[];
+  retry?: string[];
+  skip?: string[];
+  signal?: AbortSignal;
+  /** Gets this call's events, each with the fold up to and including it. */
+  onEvent?(event: Recorded, record: RunRecord): void;
+  ask?: Ask;
+}
+
+/** Runs a plan, or carries on with it, until it ends or pauses. Bad input throws before any agent runs. */
+export async function run(options: RunOptions): Promise<RunStatus> {
+  const inspection = await inspect(options);
+  if (inspection.problems[0]) throw inspection.problems[0];
+  const { repository, plan, planPath, config, head, notices } = inspection as Required<Inspection>;
+  const course: Course = {
+    plan,
+    config: withFlags(config, options),
+    selection: { only: knownIds('only', options.only, plan), skip: knownIds('skip', options.skip, plan) },
+    retry: knownIds('retry', options.retry, plan),
+  };
+
+  const folder = await RunFolder.forPlan(repository, planPath);
+  const vacate = folder.occupy();
+  const closers: (() => unknown)[] = [vacate];
+  try {
+    const store = await Store.open(repository, join(folder.path, 'store'));
+    closers.unshift(() => store.close());
+    const journal = folder.openJournal();
+    const questions = new Questions(options.ask, journal);
+    closers.unshift(
+      () => questions.close(),
+      () => journal.close(),
+    );
+
+    const past = journal.events();
+    const record = new RunRecord(past);
+    let seen = past.at(-1)?.seq ?? 0;
+    const catchUp = (): void => {
+      for (const event of journal.events(seen)) {
+        seen = event.seq;
+        record.apply(event);
+        options.onEvent?.(event, record);
+        questions.follow(event);
+      }
+    };
+    const session = { repository, store, folder, planPath, journal, record, catchUp };
+    await work(session, course, { head, notices, questions, signal: options.signal ?? new AbortController().signal });
+    return folder.describe(record, false);
+  } finally {
+    for (const close of closers) await close();
+  }
+}
+
+function withFlags(config: Config, { jobs, profile, budgetUsd }: RunOptions): Config {
+  return {
+    ...config,
+    jobs: jobs ?? config.jobs,
+    profile: profile === undefined ? config.profile : parseProfile(profile),
+    limits: { ...config.limits, budgetUsd: budgetUsd ?? config.limits.budgetUsd },
+  };
+}
+
+interface Occasion {
+  head: string;
+  notices: string[];
+  questions: Questions;
+  signal: AbortSignal;
+}
+
+async function work(session: Session, course: Course, { head, notices, questions, signal }: Occasion): Promise<void> {
+  const { journal, record, catchUp } = session;
+  const { pin, execution } = await resume(session, course, head);
+  const context = await stepContext(session, pin, course.config);
+  journal.note({ type: 'started' });
+  for (const message of notices) journal.note({ type: 'notice', message });
+  journal.send(JOBS_CHANNEL, String(course.config.jobs));
+  catchUp();
+  const units = (): RunRecord['integration'][] => [...record.tasks.values(), record.integration];
+  for (const { id, question } of units()) if (question !== undefined) questions.put(id, question);
+
+  const releaseIdleWorkspaces = (): Promise<void> =>
+    context.pool.releaseAllBut([
+      ...units().flatMap(({ id, work, settled }) => (work && !settled ? [workspaceOwner(id, work)] : [])),
+      ...execution.requests.keys(),
+    ]);
+  await releaseIdleWorkspaces();
+  const awaitsPerson = (): boolean => questions.worthWaitingFor;
+  const stop = await drive(execution, {
+    journal,
+    steps: createSteps(context),
+    signal,
+    onProgress: catchUp,
+    awaitsPerson,
+  });
+  await releaseIdleWorkspaces();
+
+  journal.note(ending(stop));
+  catchUp();
+  const fault = 'faults' in stop ? stop.faults.find((error) => !(error instanceof Pause)) : undefined;
+  if (fault) throw fault;
+}
+
+function ending(stop: Stop<'passed' | 'failed'>): RunEvent {
+  if ('result' in stop) return { type: 'ended', state: stop.result };
+  if ('interrupted' in stop) return { type: 'ended', state: 'paused', reason: 'The run was stopped.' };
+  const reasons = new Set(stop.faults.map((error) => (error as Error).message));
+  return { type: 'ended', state: 'paused', reason: [...reasons].join('\n') || 'A question needs your answer.' };
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import type { Journal } from '../drivers/embedded/journal.ts';
+import { Bench } from '../gates/bench.ts';
+import { Gates } from '../gates/index.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Store } from '../git/store.ts';
+import type { Config } from '../model/config.ts';
+import type { RunRecord } from '../model/fold.ts';
+import { Supervisor } from '../process/supervisor.ts';
+import { readGuidance } from '../roles/guidance.ts';
+import type { Ledger, StepContext } from '../steps/context.ts';
+import { Turns } from '../steps/turns.ts';
+import { WorkspacePool } from '../workspaces/pool.ts';
+import type { Pin } from './pin.ts';
+import type { RunFolder } from './run-folder.ts';
+
+/** One `run` command's hold on a run. */
+export interface Session {
+  repository: Repository;
+  store: Store;
+  folder: RunFolder;
+  planPath: string;
+  journal: Journal;
+  record: RunRecord;
+  /** Folds what has been written to the journal since the last call, and tells the listeners. */
+  catchUp(): void;
+}
+
+/** Wires the steps to the machine. */
+export async function stepContext(session: Session, { plan, commands }: Pin, config: Config): Promise<StepContext> {
+  const { repository, store, folder, journal, record } = session;
+  const { name, branch, path } = folder;
+  const ledger: Ledger = {
+    recall: (key) => journal.recall(key),
+    note(event) {
+      journal.note(event);
+      session.catchUp();
+    },
+    remember(key, value, event) {
+      journal.remember(key, value, event);
+      if (event) session.catchUp();
+    },
+  };
+  const supervisor = new Supervisor(join(path, 'processes'));
+  const { setup, copy, limits } = config;
+  const pool = new WorkspacePool({
+    repository,
+    store,
+    supervisor,
+    run: name,
+    setup,
+    copy,
+    timeoutMs: limits.testTimeoutMs,
+  });
+  const bench = new Bench({ config, store, pool, supervisor, folder: path });
+  const host = { supervisor, root: repository.root };
+  return {
+    ...{ name, branch, repository, store, pool, ledger },
+    tasks: new Map(plan.tasks.map((task) => [task.id, task])),
+    background: { guidance: await readGuidance(repository.root), additions: config.prompts, preamble: plan.preamble },
+    gates: new Gates({ bench, store, config, commands }),
+    turns: new Turns({ config, host, ledger, folder: path, spentUsd: () => record.spend.costUsd }),
+  };
+}

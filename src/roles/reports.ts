@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { ReviewReport, WriterReport } from '../model/reports.ts';
+
+const text = z.string().trim().min(1);
+
+const abort = z.object({
+  cause: z.enum(['missing_input', 'outside_role', 'guardrail', 'low_confidence']),
+  detail: text,
+});
+
+const writer = z.object({
+  status: z.enum(['done', 'question', 'blocked']),
+  summary: text,
+  commitMessage: text.optional(),
+  tests: z.array(z.object({ file: text, name: text, failure: text.optional() })).optional(),
+  noTest: text.optional(),
+  testChanges: z.array(z.object({ file: text, reason: text })).optional(),
+  question: text.optional(),
+  abort: abort.optional(),
+});
+
+const review = z.object({
+  verdict: z.enum(['approved', 'rejected']),
+  criteria: z
+    .array(z.object({ text, status: z.enum(['PASS', 'FAIL', 'UNKNOWN']), evidence: text.optional() }))
+    .default([]),
+  findings: z
+    .array(
+      z.object({
+        severity: z.enum(['critical', 'important', 'minor']),
+        message: text,
+        plane: z.enum(['A', 'B', 'C']),
+        evidence: text,
+      }),
+    )
+    .default([]),
+  abort: abort.optional(),
+});
+
+/** Reports travel in the journal and in other prompts, so they stay small. */
+const MAX_REPORT_CHARS = 100_000;
+
+/** A role that has given this many invalid reports is not asked again. */
+export const MAX_REPORTS = 3;
+
+export type Reading<Report> = { report: Report } | { aborted: string } | { faults: string[] };
+
+export interface ReportFormat<Report> {
+  schema: Record<string, unknown>;
+  read(raw: unknown): Reading<Report>;
+}
+
+export const WRITER_REPORT: ReportFormat<WriterReport> = format(writer);
+export const REVIEW_REPORT: ReportFormat<ReviewReport> = format(review);
+
+function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {
+  return {
+    schema: z.toJSONSchema(shape, { target: 'draft-7', io: 'input' }),
+    read(raw) {
+      if (typeof raw !== 'object' || raw === null)
+        return { faults: ['There was no JSON report at the end of your turn.'] };
+      // Agents under a strict schema must send every field, and send null or '' for one that they have no use for.
+      const filled: unknown = JSON.parse(
+        JSON.stringify(raw, (_, value) => (value === null || value === '' ? undefined : value)),
+      );
+      const aborted = z.object({ abort }).safeParse(filled).data?.abort;
+      if (aborted) return { aborted: `${aborted.cause.replace('_', ' ')}: ${aborted.detail.slice(0, 2000)}` };
+      const { data, error } = shape.safeParse(filled);
+      if (error)
+        return { faults: error.issues.slice(0, 10).map(({ path, message }) => `${path.join('.')}: ${message}`) };
+      if (JSON.stringify(data).length > MAX_REPORT_CHARS) {
+        return { faults: [`It is longer than ${MAX_REPORT_CHARS} characters. Keep what matters most.`] };
+      }
+      return { report: data };
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { Pause } from '../model/errors.ts';
+import { passed } from '../model/gates.ts';
+import { workRef } from '../model/paths.ts';
+import type { Merged, StepInput, StepResult } from '../model/steps.ts';
+import { type Change, workspaceOwner } from '../model/work.ts';
+import type { StepContext } from './context.ts';
+
+export async function combine({ store }: StepContext, { onto, changes }: StepInput<'combine'>): Promise<Merged> {
+  let merged: Merged = { commit: onto, conflicts: [] };
+  for (const change of changes) {
+    merged = await store.apply(change, merged.commit);
+    if (merged.conflicts.length > 0) break;
+  }
+  return merged;
+}
+
+export async function sameTree({ store }: StepContext, { base, head }: Change): Promise<boolean> {
+  return (await store.treeOf(base)) === (await store.treeOf(head));
+}
+
+export async function propose(context: StepContext, { task, work, onto }: StepInput<'propose'>): Promise<Merged> {
+  const merged = await context.store.apply(work.change, onto);
+  if (merged.conflicts.length > 0) return merged;
+  if (await sameTree(context, { base: onto, head: merged.commit })) return { commit: onto, conflicts: [] };
+  const trailer = `Greenlit-Task: ${context.tasks.has(task) ? task : 'integration'}`;
+  const message = `${plainText(work.message ?? '')}\n\n${trailer}\n`;
+  const commit = await context.store.commitAsUser({ source: merged.commit, parent: onto, message });
+  return { commit, conflicts: [] };
+}
+
+/** A commit message is printed by other tools, which would obey control codes in it. */
+const plainText = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '').trim();
+
+export async function advance(context: StepContext, { base, head }: Change, signal: AbortSignal): Promise<string> {
+  const { repository, store, branch } = context;
+  const ref = `refs/heads/${branch}`;
+  const [tip, checkout] = await Promise.all([repository.tip(ref), repository.checkedOutAt(ref)]);
+  if (tip === head) return head;
+  if (tip !== undefined && tip !== base) return adopt(context, tip, signal);
+  if (checkout) {
+    // Moving a branch under a checkout makes the user's files look like a revert of what landed.
+    throw new Pause(`${branch} is checked out at ${checkout}, so nothing can land. Switch to another branch there.`);
+  }
+  const moved = await store.publish(ref, head, tip ?? null);
+  return moved ? head : adopt(context, (await repository.tip(ref)) ?? base, signal);
+}
+
+/** The user has moved the branch. The run builds on their commit, as long as it is green. */
+async function adopt({ gates, branch, ledger }: StepContext, tip: string, signal: AbortSignal): Promise<string> {
+  const moved = `${branch} was moved to ${tip.slice(0, 8)} from outside the run`;
+  if (!passed(await gates.suiteAt(tip, signal))) {
+    throw new Pause(`${moved}, and the tests fail there. Mend that commit or take it off the branch.`);
+  }
+  ledger.note({ type: 'notice', message: `${moved}. Work lands on top of that commit.` });
+  return tip;
+}
+
+export async function shelve(context: StepContext, input: StepInput<'shelve'>): Promise<StepResult<'shelve'>> {
+  const { task, work, keep } = input;
+  const ref = keep && work.change.head !== work.change.base ? workRef(context.name, task) : undefined;
+  if (ref) await context.store.publish(ref, work.change.head);
+  await context.pool.release(workspaceOwner(task, work));
+  return { ref };
+}

@@ -1,0 +1,30 @@
+import type { Gates } from '../gates/index.ts';
+import type { Repository } from '../git/repository.ts';
+import type { Store } from '../git/store.ts';
+import type { RunEvent } from '../model/events.ts';
+import type { Task } from '../model/plan.ts';
+import type { Background } from '../roles/prompt.ts';
+import type { WorkspacePool } from '../workspaces/pool.ts';
+import type { Turns } from './turns.ts';
+
+/** What steps keep outside the workflow's history. It outlives a crash and a new journal. */
+export interface Ledger {
+  note(event: RunEvent): void;
+  recall<Value>(key: string): Value | undefined;
+  /** The event is recorded with the value, or not at all. */
+  remember(key: string, value: unknown, event?: RunEvent): void;
+}
+
+export interface StepContext {
+  /** The run's name and branch. */
+  name: string;
+  branch: string;
+  tasks: Map<string, Task>;
+  background: Background;
+  repository: Repository;
+  store: Store;
+  pool: WorkspacePool;
+  gates: Gates;
+  turns: Turns;
+  ledger: Ledger;
+}

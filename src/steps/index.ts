@@ -1,0 +1,22 @@
+import type { StepImplementations } from '../model/steps.ts';
+import { advance, combine, propose, sameTree, shelve } from './branch.ts';
+import type { StepContext } from './context.ts';
+import { review } from './review.ts';
+import { write } from './write.ts';
+
+export function createSteps(context: StepContext): StepImplementations {
+  const { gates, tasks } = context;
+  return {
+    baseline: ({ commit }, { signal }) => gates.baseline(commit, signal),
+    combine: (input) => combine(context, input),
+    sameTree: (input) => sameTree(context, input),
+    write: (input, call) => write(context, input, call),
+    checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
+    checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),
+    review: (input, call) => review(context, input, call),
+    propose: (input) => propose(context, input),
+    checkCandidate: ({ work, candidate }, { signal }) => gates.candidate(work, candidate, signal),
+    advance: (input, { signal }) => advance(context, input, signal),
+    shelve: (input) => shelve(context, input),
+  };
+}

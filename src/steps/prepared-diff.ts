@@ -1,0 +1,30 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Store } from '../git/store.ts';
+import type { Change } from '../model/work.ts';
+import { paragraphs } from '../roles/prompt.ts';
+
+const MAX_INLINE_CHARS = 80_000;
+const GENERATED =
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|Cargo|Gemfile|composer)\.lock|go\.sum)$|\.min\.(js|css)$|\.(js|css)\.map$/;
+
+export const isGenerated = (path: string): boolean => GENERATED.test(path);
+
+/** A diff as a reviewer should get it: without generated files, and as a file when it is long. Nothing is cut silently. */
+export async function prepareDiff(store: Store, change: Change, workspace: string, name: string): Promise<string> {
+  const paths = (await store.changedFiles(change)).map(({ path }) => path);
+  const generated = paths.filter(isGenerated);
+  const shown = paths.filter((path) => !isGenerated(path));
+  const diff = shown.length === 0 ? '' : await store.diff(change, generated.length > 0 ? { paths: shown } : {});
+  const leftOut = generated.length > 0 && `Also changed, and left out as generated: ${generated.join(', ')}`;
+  if (diff.length <= MAX_INLINE_CHARS) return paragraphs(diff, leftOut);
+
+  // Inside .git, a reviewer may read it and it is no part of the tree.
+  const file = join('.git', `${name}.diff`);
+  writeFileSync(join(workspace, file), diff);
+  return paragraphs(
+    `The diff is too long for this message. Read all of it from ${file}. It covers:`,
+    shown.join('\n'),
+    leftOut,
+  );
+}

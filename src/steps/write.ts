@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import type { WriterReport } from '../model/reports.ts';
+import type { StepCall, StepResult, WriteInput } from '../model/steps.ts';
+import { workspaceOwner } from '../model/work.ts';
+import { askAgain, heading } from '../roles/prompt.ts';
+import { MAX_REPORTS, WRITER_REPORT } from '../roles/reports.ts';
+import { writerPrompt } from '../roles/writer.ts';
+import type { Workspace } from '../workspaces/pool.ts';
+import type { StepContext } from './context.ts';
+import { describeInterfaces } from './interfaces.ts';
+
+type Written = StepResult<'write'>;
+
+const restingAt = (commit: string): string => `at ${commit}`;
+
+export async function write(context: StepContext, input: WriteInput, { key, signal }: StepCall): Promise<Written> {
+  const { ledger, pool } = context;
+  const finished = ledger.recall<Written>(key);
+  if (finished) return finished;
+
+  const start = input.work.change.head;
+  const workspace = await pool.lease('writer', workspaceOwner(input.task, input.work));
+  // A label that names this step means that the files are its half-done work. Turns are remembered under the label,
+  // so that a report is never trusted once the files that it speaks of are gone.
+  if (!workspace.label()?.startsWith(`${key}@`)) {
+    const label = `${key}@${randomUUID()}`;
+    const partial = ledger.recall<string>(`${key}/partial`);
+    if (!partial && workspace.label() === restingAt(start)) workspace.relabel(label);
+    else await workspace.checkout(partial ?? start, label);
+  }
+
+  const outcome = await getReport(context, input, workspace, signal).catch(async (error: unknown) => {
+    ledger.remember(`${key}/partial`, await workspace.snapshot(start));
+    throw error;
+  });
+  const written = { head: await workspace.snapshot(start), ...outcome };
+  ledger.remember(key, written);
+  workspace.relabel(restingAt(written.head));
+  return written;
+}
+
+async function getReport(
+  context: StepContext,
+  { task: id, phase, work, needs }: WriteInput,
+  workspace: Workspace,
+  signal: AbortSignal,
+): Promise<{ report: WriterReport } | { failed: string }> {
+  const task = context.tasks.get(id);
+  const { role, conversation } = work.writer;
+  const [prepared, interfaces, commands] = await Promise.all([
+    workspace.prepare(signal, () => {}),
+    describeInterfaces(context, needs, work.change.base),
+    context.gates.commandsFor(work.change),
+  ]);
+  const setupFailure = prepared.ok ? undefined : `$ ${prepared.command}\n${prepared.output}`;
+  const facts = { background: context.background, task, phase, work, interfaces, setupFailure };
+  const turn = {
+    ...{ task: id, role, phase, conversation, signal },
+    prompt: writerPrompt({ ...facts, testCommand: commands.test }),
+    schema: WRITER_REPORT.schema,
+    workspace: workspace.path,
+    env: prepared.ok ? prepared.env : {},
+  };
+
+  let followUp: string | undefined;
+  for (let nth = 1; ; nth++) {
+    const result = await context.turns.take({ ...turn, id: `${workspace.label()}/${nth}`, followUp });
+    if ('failed' in result) return result;
+    const reading = WRITER_REPORT.read(result.report);
+    if ('report' in reading) return reading;
+    if ('aborted' in reading) return { report: { status: 'blocked', summary: reading.aborted } };
+    if (nth === MAX_REPORTS) return { failed: `The ${role} gave ${nth} invalid reports. ${reading.faults.join(' ')}` };
+    context.ledger.note({ type: 'notice', task: id, message: `The ${role}'s report is invalid: ${reading.faults[0]}` });
+    followUp = askAgain(heading(role, phase, task), reading.faults);
+  }
+}
