@@ -1,10 +1,9 @@
 import { answer } from '../../api/answer.ts';
-import { GreenlitError } from '../../model/errors.ts';
 import { stdout } from '../../terminal/screen.ts';
 import { answerTaken } from '../../terminal/wording/summary.ts';
+import { planFromHere } from '../plan-path.ts';
 
 export async function answerCommand(task: string, words: string[], flags: { run?: string }): Promise<void> {
-  const text = words.join(' ').trim();
-  if (!text) throw new GreenlitError('usage', 'The answer is empty.', { hint: 'Put your answer after the task id.' });
-  stdout.print(answerTaken(await answer({ run: flags.run, task, text })));
+  const { live, plan } = await answer({ run: flags.run, task, text: words.join(' ') });
+  stdout.print(answerTaken(live, await planFromHere(plan)));
 }

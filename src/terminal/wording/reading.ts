@@ -1,14 +1,12 @@
-import type { check } from '../../api/check.ts';
+import type { CheckResult } from '../../api/check.ts';
 import type { Plan, Task } from '../../model/plan.ts';
 import type { Line } from '../screen.ts';
 import { brief, command, count, indent, section, table, toned } from './phrases.ts';
 
-type Checked = Awaited<ReturnType<typeof check>>;
-
 /** How greenlit reads a plan and the machine. */
-export function reading({ plan, commands = {}, agents = {}, notices }: Checked): Line[] {
+export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
-  const notes = [...new Set([...(plan?.notes ?? []), ...notices])].map((note) => indent(note, 2));
+  const notes = notices.map((note) => indent(note, 2));
   const lines = [
     ...(plan
       ? section(`${brief(plan.title)}: ${count(plan.tasks.length, 'task')}`, plan.tasks.flatMap(taskLines))

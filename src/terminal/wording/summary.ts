@@ -98,7 +98,7 @@ export const question = (id: string, text: string): Line[] =>
 export const ANSWER_PROMPT = 'Your answer (Enter leaves it for later): ';
 export const STOPPING = 'Stopping. Finished work is kept.';
 
-export const answerTaken = ({ live, plan }: { live: boolean; plan: string }): Line[] =>
+export const answerTaken = (live: boolean, plan: string): Line[] =>
   live
     ? ['The run has your answer.']
     : ['Your answer is saved.', ...section('To carry on', [command('greenlit', 'run', plan)])];
