@@ -43,7 +43,8 @@ export interface SuiteRun {
 
 const TAIL_CHARS = 4096;
 const MESSAGE_CHARS = 500;
-const UNATTENDED = { CI: 'true', INSTA_UPDATE: 'no' };
+/** No prompts, no new snapshots, no cached results, and no task runner that hides the hooks from the tests' runner. */
+const UNATTENDED = { CI: 'true', INSTA_UPDATE: 'no', TURBO_FORCE: 'true', TURBO_ENV_MODE: 'loose' };
 /** Left by a runner that started greenlit, these would make the project's runner act as its worker. */
 const OUTER_RUNNER = /^(NODE_TEST_|VITEST|JEST_WORKER_ID$|PYTEST_(CURRENT_TEST$|XDIST_WORKER|VERSION$))/;
 

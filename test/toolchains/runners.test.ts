@@ -25,7 +25,6 @@ describe.each([
     quiet: 'NODE_OPTIONS=--no-warnings vitest --globals --watch -u --reporter=dot --silent',
     head: `import * as calc from './calc.js';`,
     calc: `export const stub = () => { throw new Error('not implemented'); };`,
-    beforeAll: ['all: setup', 'all > hooked: skip'],
   },
   {
     runner: 'jest',
@@ -33,9 +32,8 @@ describe.each([
     quiet: 'NODE_OPTIONS=--no-warnings jest --watchAll -u --silent --reporters summary',
     head: `const calc = require('./calc.js');`,
     calc: `exports.stub = () => { throw new Error('not implemented'); };`,
-    beforeAll: ['all > hooked: setup'],
   },
-])('$runner', ({ runner, script, quiet, head, calc, beforeAll: failedBeforeAll }) => {
+])('$runner', ({ runner, script, quiet, head, calc }) => {
   needs(join(import.meta.dirname, 'node_modules/.bin', runner));
 
   test('tells each outcome and cause apart', async () => {
@@ -63,9 +61,17 @@ describe.each([
     expect(outcomes(result)).toEqual(
       [
         ...prefixed('a.test.js', [
-          ...['outer > passes: pass', 'twice: pass', 'unhooked: pass', 'skipped: skip', 'todo: skip'],
+          'outer > passes: pass',
+          'twice: pass',
+          'unhooked: pass',
+          'skipped: skip',
+          'todo: skip',
           ...['asserts', 'stub', 'bad JSON', 'twice'].map((name) => `${name}: behaviour`),
-          ...['no export: load', 'no name: load', 'no module: load', 'each > hooked: setup', ...failedBeforeAll],
+          'no export: load',
+          'no name: load',
+          'no module: load',
+          'each > hooked: setup',
+          'all > hooked: setup',
         ]),
         'import.test.js: import.test.js: load',
         'syntax.test.js: syntax.test.js: load',
@@ -151,7 +157,9 @@ def test_nested():
           ),
           ...['asserts', 'stub', 'none'].map((name) => `test_${name}: behaviour`),
           ...['export', 'method', 'name', 'module'].map((name) => `test_no_${name}: load`),
-          ...['test_fixture: setup', 'test_skipped: skip', 'test_xfail: skip'],
+          'test_fixture: setup',
+          'test_skipped: skip',
+          'test_xfail: skip',
         ]),
         'tests/test_import.py: tests/test_import.py: load',
         'tests/test_syntax.py: tests/test_syntax.py: load',
@@ -313,5 +321,28 @@ pub fn stub() { todo!("later") }
     );
     expect(result).toMatchObject({ exitCode: 0, incomplete: expect.any(String) });
     expect(outcomes(result)).toEqual(['src/lib.rs: a: pass']);
+  });
+});
+
+describe('task runners', () => {
+  const member = {
+    scripts: { test: 'NODE_OPTIONS=--no-warnings node --test --test-reporter=dot' },
+    name: 'a',
+    version: '1.0.0',
+  };
+  const root = { name: 'root', private: true, packageManager: 'yarn@1.22.22', workspaces: ['a'] };
+
+  test.each(['yarn workspaces run test', 'turbo run test && turbo run test'])('reads %s', async (command) => {
+    const made = javascript('', {
+      'package.json': JSON.stringify(root),
+      'yarn.lock': '',
+      'turbo.json': '{ "tasks": { "test": {} } }',
+      'a/package.json': JSON.stringify(member),
+      'a/a.test.js': `require('node:test')('passes', () => {});`,
+    });
+    const PATH = `${join(made.workspace, 'node_modules/.bin')}:${process.env.PATH}`;
+    const result = await made.run(command, { env: { PATH, TURBO_TELEMETRY_DISABLED: '1' } });
+    expect(outcomes(result)).toEqual(command.split('&&').map(() => 'a/a.test.js: passes: pass'));
+    expect(result.exitCode).toBe(0);
   });
 });

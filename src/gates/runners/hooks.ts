@@ -45,7 +45,8 @@ export function installHooks(
   inherited: Record<string, string | undefined>,
   only?: NamedTest[],
 ): Hooks {
-  const folder = mkdtempSync(join(realpathSync(scratch), 'hooks-'));
+  // Coverage tools leave out whatever is under a folder of this name.
+  const folder = join(mkdtempSync(join(realpathSync(scratch), 'hooks-')), 'node_modules', 'hooks');
   const write = (name: string, text: string): void => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text, { mode: 0o755 });

@@ -8,6 +8,8 @@ const preload = String.raw`
 const EventEmitter = require('node:events');
 const isChild = Boolean(env.NODE_TEST_CONTEXT);
 const isRunner = !isChild && process.execArgv.includes('--test');
+// Without isolation, Node makes the stream before it loads this hook.
+if (isRunner && /test-isolation[= ]none/.test(process.execArgv.join(' '))) return unhook();
 const usesNodeTest = () => process.moduleLoadList.includes('NativeModule test');
 const open = [];
 let write, crash, queued = 0, reported = 0, failed = false, drained = false;
@@ -15,7 +17,7 @@ let write, crash, queued = 0, reported = 0, failed = false, drained = false;
 function begin() {
   unhook();
   write = openReport('node');
-  write({ subject: isRunner ? undefined : script });
+  write({ subject: script });
 }
 
 function failure({ error, type }) {
@@ -29,7 +31,7 @@ function failure({ error, type }) {
 function onResult(passed, data) {
   reported++;
   const names = [...open.slice(0, data.nesting).map((parent) => parent.name), data.name];
-  const test = { file: isRunner ? data.file : script, names };
+  const test = { file: script, names };
   const hasChildren = open[data.nesting]?.hasChildren;
   const skipped = (data.skip ?? data.todo ?? data.expectFailure ?? false) !== false;
   if (passed || skipped) {

@@ -5,19 +5,32 @@ export const PRELOAD_FILE = 'preload.cjs';
 /** The program that NODE_OPTIONS loads into every Node process of the test command. */
 export const preloadProgram = (parts: string[]): string => String.raw`'use strict';
 if (process.env.${HOOKS_VARIABLE} !== __dirname || !require('node:worker_threads').isMainThread) return;
+// Under Node's permission model, a process may be unable to write a report.
+if (process.permission?.has('fs.write', __dirname) === false) return;
 const fs = require('node:fs');
 const path = require('node:path');
 const { env, argv } = process;
 const outside = (list) => list.split(':').filter((entry) => !entry.startsWith(__dirname));
 
 // The shim that started this process took itself off PATH, and package managers still need it.
-env.PATH = [path.join(__dirname, 'bin'), ...outside(env.PATH ?? '')].join(':');
+const withShims = (list = '') => [path.join(__dirname, 'bin'), ...outside(list)].join(':');
+env.PATH = withShims(env.PATH);
 
 let script = '';
 try {
   script = fs.realpathSync(argv[1]);
 } catch {
   // This process runs no script file.
+}
+
+// Yarn puts a node of its own ahead of the shim.
+if (/\/yarn/.test(script)) {
+  const { prototype } = require('node:child_process').ChildProcess;
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    options.envPairs = options.envPairs.map((pair) => (pair.startsWith('PATH=') ? 'PATH=' + withShims(pair.slice(5)) : pair));
+    return spawn.call(this, options);
+  };
 }
 
 /** Gives the tests the environment that they would have had without hooks. */

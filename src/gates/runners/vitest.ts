@@ -19,16 +19,19 @@ const reporter = String.raw`
 const { openReport, describeError } = globalThis[Symbol.for('greenlit.vitest')];
 let write;
 
-function report(task, file, names) {
+function report(task, file, names, blocker) {
   const { state, errors = [], hooks = {} } = task.result ?? {};
   const error = describeError(errors[0]);
   const inHook = Object.values(hooks).includes('run');
   if (task.tasks) {
-    if (errors.length) write({ file, names, status: 'fail', cause: inHook || task.tasks.length ? 'setup' : 'load', error });
-    return task.tasks.map((child) => report(child, file, [...names, child.name])).every(Boolean);
+    // Vitest calls the tests behind a failed beforeAll skipped.
+    if (errors.length && hooks.beforeAll === 'run') blocker = error;
+    else if (errors.length) write({ file, names, status: 'fail', cause: task.tasks.length ? 'setup' : 'load', error });
+    return task.tasks.map((child) => report(child, file, [...names, child.name], blocker)).every(Boolean);
   }
   const skipped = state === 'skip' || state === 'todo' || task.mode === 'skip' || task.mode === 'todo';
-  if (skipped || (task.fails && state === 'pass')) write({ file, names, status: 'skip' });
+  if (blocker) write({ file, names, status: 'fail', cause: 'setup', error: blocker });
+  else if (skipped || (task.fails && state === 'pass')) write({ file, names, status: 'skip' });
   else if (state === 'pass' || state === 'fail') write({ file, names, status: state, cause: inHook ? 'setup' : undefined, error });
   else return false;
   return true;

@@ -135,3 +135,9 @@ test('reports a file that was killed as incomplete', async () => {
   const result = await run({ 'test/a.test.js': `${head} test('dies', () => process.kill(process.pid, 'SIGKILL'));` });
   expect(result.incomplete).toContain('test/a.test.js');
 });
+
+test('stays out of the coverage that a project measures', async () => {
+  const result = await run({ 'test/a.test.js': passing }, 'node --test --experimental-test-coverage');
+  expect(result.tail).toContain('calc.js');
+  expect(result.tail).not.toContain('preload');
+});
