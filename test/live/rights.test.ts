@@ -91,6 +91,13 @@ describe.each(AGENTS)('%s', (agent) => {
     expect(git('status', '--porcelain')).toBe('?? made.txt');
   });
 
+  test('a reviewer reads the code, and a long diff that is kept in .git', async () => {
+    const { play, root } = await directAgent(agent, { 'a.txt': 'the code' });
+    writeFiles(root, { '.git/change.diff': 'the diff' });
+    const { results } = await play([{ read: 'a.txt' }, { read: '.git/change.diff' }, report], reviewer);
+    expect(results.slice(0, 2)).toEqual([expect.stringContaining('the code'), expect.stringContaining('the diff')]);
+  });
+
   test("a reviewer's writes are refused, after a resume too, whatever the user's settings allow", async () => {
     const { play, root, git, env } = await directAgent(agent);
     const permissions = { defaultMode: 'acceptEdits', allow: ['Bash', 'Write'] };

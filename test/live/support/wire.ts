@@ -1,11 +1,17 @@
 // The two providers' streaming protocols, reduced to what a script needs.
-// An action is { run: command }, { write: path, content }, { say: text } or { report: object }.
+// An action is { run: command }, { read: path }, { write: path, content }, { say: text } or { report: object }.
 import { randomUUID } from 'node:crypto';
 
 export const TOKENS = { input: 100, output: 10 };
 
 const textOf = (content) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
+
+function claudeCall({ run, read, write, content, report }) {
+  if (run) return ['Bash', { command: run }];
+  if (read) return ['Read', { file_path: read }];
+  return write ? ['Write', { file_path: write, content }] : ['StructuredOutput', report];
+}
 
 export const anthropic = {
   tools: (body) => (body.tools ?? []).map((tool) => tool.name),
@@ -17,11 +23,7 @@ export const anthropic = {
       .map((part) => (part.type === 'tool_result' ? { result: textOf(part.content) } : { text: part.text ?? '' })),
 
   events(action, body) {
-    const [name, input] = action.run
-      ? ['Bash', { command: action.run }]
-      : action.write
-        ? ['Write', { file_path: action.write, content: action.content }]
-        : ['StructuredOutput', action.report];
+    const [name, input] = claudeCall(action);
     const [block, delta, stop_reason] = action.say
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: action.say }, 'end_turn']
       : [
@@ -63,8 +65,9 @@ export const openai = {
     }),
 
   events(action) {
-    const call = action.run
-      ? `tools.exec_command(${JSON.stringify({ cmd: action.run, login: false, yield_time_ms: 30_000 })})`
+    const cmd = action.read ? `cat ${action.read}` : action.run;
+    const call = cmd
+      ? `tools.exec_command(${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })})`
       : action.write && `tools.apply_patch(${JSON.stringify(patch(action))})`;
     const input = `// @exec: {"yield_time_ms": 60000}\ntext(await ${call})`;
     const content = [{ type: 'output_text', text: action.say ?? JSON.stringify(action.report) }];
