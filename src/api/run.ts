@@ -28,6 +28,8 @@ export interface RunOptions {
   only?: string[];
   retry?: string[];
   skip?: string[];
+  /** Where workspaces are kept. The user's cache folder by default. */
+  cacheFolder?: string;
   signal?: AbortSignal;
   /** Gets this call's events, each with the fold up to and including it. */
   onEvent?(event: Recorded, record: RunRecord): void;
@@ -48,10 +50,9 @@ export async function run(options: RunOptions): Promise<RunStatus> {
 
   const folder = await RunFolder.forPlan(repository, planPath);
   const vacate = folder.occupy();
-  const closers: (() => unknown)[] = [vacate];
+  const closers: (() => void)[] = [vacate];
   try {
     const store = await Store.open(repository, join(folder.path, 'store'));
-    closers.unshift(() => store.close());
     const journal = folder.openJournal();
     const questions = new Questions(options.ask, journal);
     closers.unshift(
@@ -70,11 +71,11 @@ export async function run(options: RunOptions): Promise<RunStatus> {
         questions.follow(event);
       }
     };
-    const session = { repository, store, folder, planPath, journal, record, catchUp };
+    const session = { repository, store, folder, planPath, journal, record, catchUp, cacheFolder: options.cacheFolder };
     await work(session, course, { head, notices, questions, signal: options.signal ?? new AbortController().signal });
     return folder.describe(record, false);
   } finally {
-    for (const close of closers) await close();
+    for (const close of closers) close();
   }
 }
 

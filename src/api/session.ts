@@ -20,6 +20,7 @@ export interface Session {
   store: Store;
   folder: RunFolder;
   planPath: string;
+  cacheFolder: string | undefined;
   journal: Journal;
   record: RunRecord;
   /** Folds what has been written to the journal since the last call, and tells the listeners. */
@@ -50,6 +51,7 @@ export async function stepContext(session: Session, { plan, commands }: Pin, con
     run: name,
     setup,
     copy,
+    cacheFolder: session.cacheFolder,
     timeoutMs: limits.testTimeoutMs,
   });
   const bench = new Bench({ config, store, pool, supervisor, folder: path });
