@@ -1,5 +1,5 @@
 import { run, type RunOptions } from '../api/run.ts';
-import { EXIT } from '../model/errors.ts';
+import { EXIT, GreenlitError } from '../model/errors.ts';
 import type { RunStatus } from '../model/status.ts';
 import { terminalAsker } from '../terminal/ask.ts';
 import { stderr, stdout } from '../terminal/screen.ts';
@@ -31,7 +31,7 @@ export async function conduct(options: RunOptions, json = false): Promise<{ stat
     return { status, exitCode: signal.aborted ? EXIT.interrupted : EXIT.paused };
   } catch (error) {
     // Ctrl-C also reaches the git commands of the set-up, whose failure then says nothing.
-    if (signal.aborted) return { exitCode: EXIT.interrupted };
+    if (signal.aborted && error instanceof GreenlitError) return { exitCode: EXIT.interrupted };
     throw error;
   }
 }

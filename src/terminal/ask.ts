@@ -31,7 +31,8 @@ function readAnswer(signal: AbortSignal): Promise<string | undefined> {
     input.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
     input.on('error', () => input.close());
     input.once('close', () => {
-      stderr.print(['']);
+      // Past the screen, to end the prompt's line before the held lines come out.
+      process.stderr.write(lines.length > 0 ? '\n' : '\n\n');
       for (const release of releases) release();
       resolve(lines.length > 0 ? [...lines, input.line].join('\n').trim() || undefined : undefined);
     });

@@ -3,6 +3,7 @@ import type { RunRecord } from '../../model/fold.ts';
 import type { GateResult } from '../../model/gates.ts';
 import type { Phase, Role } from '../../model/roles.ts';
 import type { Settlement } from '../../model/run-input.ts';
+import type { Stage } from '../../model/work.ts';
 import type { Line, Tone } from '../screen.ts';
 import { brief, clock, count, shortCommit, toned, unitName } from './phrases.ts';
 
@@ -51,7 +52,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
     case 'turn-ended':
       return event.fault ? [[`the ${event.role}'s turn broke off: ${brief(event.fault.message)}`, 'caution']] : [];
     case 'gate':
-      return gateRemarks(event.gate);
+      return gateRemarks(event.gate, record.unit(event.task)?.work?.stage);
     case 'sent-back': {
       const more = event.problems.length - PROBLEMS_SHOWN;
       return [
@@ -76,18 +77,20 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
   }
 }
 
-export const activity = (role: Role, phase: Phase | undefined): string =>
+const activity = (role: Role, phase: Phase | undefined): string =>
   `${role} is ${phase ? WRITING[phase] : 'reading the change'}`;
 
-export function verdict({ name, result, detail }: GateResult): string {
+function verdict({ name, result, detail }: GateResult): string {
   if (result === 'pass') return PASSES[name] ?? `${name} passed`;
   const gate = name === 'red' ? 'red check' : name.replace('-', ' ');
   // What failed is told once, when the work is sent back.
-  return result === 'fail' ? `${gate} failed` : `${gate} ${result}${detail ? `: ${brief(detail)}` : ''}`;
+  if (result === 'fail') return `${gate} ${name.endsWith('-review') ? 'found problems' : 'failed'}`;
+  return `${gate} ${result}${detail ? `: ${brief(detail)}` : ''}`;
 }
 
-function gateRemarks(gate: GateResult): Remark[] {
+function gateRemarks(gate: GateResult, stage: Stage | undefined): Remark[] {
   if (gate.result === 'pass') return gate.name in PASSES ? [[verdict(gate)]] : [];
+  if (gate.result === 'fail' && stage === 'check') return [[`reported done, but ${verdict(gate)}`, 'caution']];
   return [[verdict(gate), gate.result === 'skipped' ? 'quiet' : 'caution']];
 }
 

@@ -1,0 +1,72 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { findProgram } from '../../src/process/find-program.ts';
+import { config, PATIENTLY, project, task } from '../cli/project.ts';
+
+/** Runs the plan at a real terminal, on a tmux server of the test's own. */
+function runAtTerminal({ root, scratch, env }) {
+  const program = findProgram('tmux');
+  if (!program) throw new Error('These tests need tmux on PATH.');
+  const tmux = (...args) =>
+    execFileSync(program, ['-S', join(scratch, 'tmux'), '-f', '/dev/null', ...args], {
+      cwd: root,
+      env,
+      encoding: 'utf8',
+    });
+  const script = '"$0" "$1" run plan.md; echo "exit $?"; read -r line';
+  tmux('new-session', '-d', '-x', '120', '-y', '150', 'sh', '-c', script, process.execPath, process.env.GREENLIT_BIN);
+  onTestFinished(() => void tmux('kill-session'));
+  const screen = () => tmux('capture-pane', '-p').trimEnd();
+  return {
+    screen,
+    keys: (...keys) => tmux('send-keys', ...keys),
+    shows: (pattern) => expect.poll(screen, PATIENTLY).toMatch(pattern),
+  };
+}
+
+const PROMPT = /Your answer[^\n]*:$/;
+
+test('questions are asked in place, one at a time, while progress is held back', async () => {
+  const world = project({ 'plan.md': task(1) + task(2) + task(3), 'greenlit.yaml': config('1=ask', '2=ask') });
+  const states = async () => JSON.parse((await world.greenlit('status', '--json')).stdout).tasks.map((t) => t.state);
+  const terminal = runAtTerminal(world);
+
+  await terminal.shows(PROMPT);
+  terminal.keys('colour:re');
+  await expect.poll(states, PATIENTLY).toEqual(['waiting', 'waiting', 'landed']);
+  expect(terminal.screen()).toMatch(/: colour:re$/);
+  const [first, ...others] = terminal.screen().match(/(?<=Question from task )\d/g);
+  expect(others).toEqual([]);
+
+  const second = 3 - first;
+  terminal.keys('d', 'Enter');
+  await terminal.shows(new RegExp(`Question from task ${second}[^]*${PROMPT.source}`));
+  terminal.keys('colour:blue', 'Enter');
+  await terminal.shows(/exit \d/);
+  expect(terminal.screen()).toMatch(/task 3 +landed[^]*exit 0$/);
+  expect(world.git('show', `greenlit/plan:note-${first}.md`)).toBe('colour:red');
+  expect(world.git('show', `greenlit/plan:note-${second}.md`)).toBe('colour:blue');
+});
+
+test.each([
+  ['C-c', 130],
+  ['C-d', 3],
+  ['Enter', 3],
+])('%s at a question exits %i and leaves it open', async (key, code) => {
+  const terminal = runAtTerminal(project({ 'greenlit.yaml': config('1=ask') }));
+  await terminal.shows(PROMPT);
+  terminal.keys(key);
+  await terminal.shows(/exit \d/);
+  expect(terminal.screen()).toMatch(new RegExp(`greenlit answer 1[^]*exit ${code}$`));
+});
+
+test('an answer from another terminal withdraws the question', async () => {
+  const world = project({ 'greenlit.yaml': config('1=ask') });
+  const terminal = runAtTerminal(world);
+  await terminal.shows(PROMPT);
+  expect((await world.greenlit('answer', '1', 'colour:green')).stdout).toBe('The run has your answer.\n');
+  await terminal.shows(/exit \d/);
+  expect(terminal.screen()).toMatch(/^[\d:]+ +task 1 +answered: colour:green[^]*exit 0$/m);
+  expect(world.git('show', 'greenlit/plan:note-1.md')).toBe('colour:green');
+});
