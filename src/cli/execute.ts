@@ -10,6 +10,7 @@ export async function execute(args: string[]): Promise<number> {
   const program = buildProgram((code) => (exitCode = code));
   try {
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
+    await requireDelivered();
   } catch (error) {
     if (!(error instanceof CommanderError && error.exitCode === 0)) {
       const name = program.commands.find((each) => each.name() === args[0])?.name();
@@ -19,6 +20,16 @@ export async function execute(args: string[]): Promise<number> {
   }
   await Promise.all([stdout.drained(), stderr.drained()]);
   return exitCode;
+}
+
+/** A reader may leave early, but a result that a full disk cut short must not look whole. */
+async function requireDelivered(): Promise<void> {
+  await stdout.drained();
+  const error = stdout.closed.reason as NodeJS.ErrnoException | undefined;
+  if (error?.code !== 'ENOSPC' && error?.code !== 'EDQUOT') return;
+  throw new GreenlitError('usage', `The output could not be written: ${error.message}`, {
+    hint: 'Free some space, then run the command again.',
+  });
 }
 
 function report(error: GreenlitError, json: boolean): void {

@@ -55,7 +55,9 @@ export class Screen {
   }
 
   drained(): Promise<void> {
-    return new Promise((resolve) => (this.closed.aborted ? resolve() : this.#stream.write('', () => resolve())));
+    if (this.closed.aborted) return Promise.resolve();
+    // A failed write calls back before it emits its error.
+    return new Promise((resolve) => this.#stream.write('', () => setImmediate(resolve)));
   }
 
   #render(line: Line): string {

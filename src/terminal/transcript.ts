@@ -10,7 +10,7 @@ const GUTTER = '  | ';
 /** Prints lines and log files in the order given. What follows a growing file waits for it, so that none interleave. */
 export class Transcript {
   readonly #screen: Screen;
-  readonly #shown = new Set<string>();
+  readonly #bytesShown = new Map<string, number>();
   readonly #growing = new Set<string>();
   #queue = Promise.resolve();
 
@@ -22,10 +22,8 @@ export class Transcript {
     this.#queue = this.#queue.then(() => this.#screen.print(lines));
   }
 
-  /** The file of a `turn` is followed until that turn finishes. Gates can share a file, which is shown once. */
+  /** The file of a `turn` is followed until that turn finishes. Of a file named again, only what is new is shown. */
   show(file: string, turn?: string): void {
-    if (this.#shown.has(file)) return;
-    this.#shown.add(file);
     if (turn) this.#growing.add(turn);
     this.#queue = this.#queue.then(() => this.#copy(file, turn));
   }
@@ -44,7 +42,7 @@ export class Transcript {
 
   async #copy(file: string, turn = ''): Promise<void> {
     const decoder = new StringDecoder();
-    let start = 0;
+    let start = this.#bytesShown.get(file) ?? 0;
     let midLine = false;
     for (;;) {
       const growing = this.#growing.has(turn);
@@ -58,6 +56,7 @@ export class Transcript {
       if (!growing) break;
       await sleep(POLL_MS);
     }
+    this.#bytesShown.set(file, start);
     if (midLine) this.#screen.print(['']);
   }
 }

@@ -7,7 +7,7 @@ test('a question pauses the run, and the printed commands carry it to a merge', 
   const paused = await world.greenlit('run', 'plan.md', '--jobs', '2');
   expect(paused.code).toBe(3);
   expect(paused.stdout).toContain('  Which colour for note 1?\n  The plan names none.');
-  expect(paused.stdout).toContain('greenlit answer 1 ');
+  expect(paused.stdout).toContain("greenlit answer 1 'your answer' --run plan");
   expect(paused.stdout).toContain('greenlit run plan.md --jobs 2');
 
   expect(await world.greenlit('answer', '1', 'colour:deep', 'blue')).toMatchObject({ code: 0, stderr: '' });

@@ -31,11 +31,11 @@ export function summary(run: RunStatus): Line[] {
     ...section('Not landed', units.filter((unit) => unit.state !== 'landed').flatMap(unlanded)),
     ...section('Risks that a reviewer named and could not prove', run.findings.filter(isRisk).map(findingLine)),
     ...section('Findings that blocked nothing', run.findings.filter((each) => !isRisk(each)).map(findingLine)),
-    ...section('Gates that proved nothing', unprovedGates(landed)),
+    ...section('Gates that were skipped or inconclusive', unprovedGates(landed)),
     '',
     `Cost: ${cost(run)}`,
     `Time: ${clock(run.elapsedMs)}`,
-    ...units.filter((unit) => unit.state === 'waiting').flatMap(openQuestion),
+    ...units.filter((unit) => unit.state === 'waiting').flatMap((unit) => openQuestion(unit, run)),
   ];
 }
 
@@ -43,9 +43,9 @@ export function summary(run: RunStatus): Line[] {
 export function nextSteps(run: RunStatus, again: string[]): Line[] {
   const failed = [...run.tasks, run.integration].filter((unit) => unit.state === 'failed').map(({ id }) => unitId(id));
   const merge = run.state === 'passed' ? 'To merge' : 'To merge the part that landed';
-  if (run.state === 'running') return section('To follow it', [command('greenlit', 'logs', '--follow')]);
+  if (run.state === 'running') return section('To follow it', [about(run, 'logs', '--follow')]);
   return [
-    ...section('To see what went wrong', failed[0] ? [command('greenlit', 'logs', failed[0])] : []),
+    ...section('To see what went wrong', failed[0] ? [about(run, 'logs', failed[0])] : []),
     ...(run.state === 'paused' ? section('To carry on', [command('greenlit', 'run', ...again)]) : []),
     ...(run.state === 'failed' && failed.length > 0
       ? section('To try again', [command('greenlit', 'run', ...again, '--retry', failed.join(','))])
@@ -53,6 +53,9 @@ export function nextSteps(run: RunStatus, again: string[]): Line[] {
     ...(run.commits > 0 && run.state !== 'paused' ? section(merge, [command('git', 'merge', run.branch)]) : []),
   ];
 }
+
+/** Names the run, because another may be the latest by the time that the command is typed. */
+const about = (run: RunStatus, ...words: string[]): Line => command('greenlit', ...words, '--run', run.name);
 
 function landedRow({ id, title, commit, rounds }: TaskStatus): string[] {
   const note = rounds > 0 ? ` (sent back ${count(rounds, 'time')})` : '';
@@ -87,9 +90,9 @@ function unprovedGates(landed: TaskStatus[]): Line[] {
   return [...owners].map(([gate, names]) => `  ${gate} (${names.join(', ')})`);
 }
 
-const openQuestion = ({ id, reason = '' }: TaskStatus): Line[] => [
+const openQuestion = ({ id, reason = '' }: TaskStatus, run: RunStatus): Line[] => [
   ...question(id, reason),
-  command('greenlit', 'answer', unitId(id), 'your answer'),
+  ...section('To answer', [about(run, 'answer', unitId(id), 'your answer')]),
 ];
 
 export const question = (id: string, text: string): Line[] =>
