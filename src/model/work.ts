@@ -41,7 +41,7 @@ export type Stage = 'red' | 'red-check' | 'green' | 'check' | 'review' | 'fix' |
 
 /** All that is known of an unlanded unit. It is saved after each stage, and a new journal goes on from it. */
 export interface Work {
-  /** Tells one try at a task from another, so that they share no step key and no conversation. */
+  /** Names this try at this task in step keys and conversations. Unlike the task's id, it never changes. */
   attempt: string;
   stage: Stage;
   change: Change;

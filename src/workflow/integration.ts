@@ -67,7 +67,7 @@ async function reviewBranch(unit: Unit, earlier: BranchLook | undefined): Promis
     return { state: 'landed' };
   }
   const attempt = `${run.input.nonce}-${tip.slice(0, 8)}`;
-  const writer = { role: 'fixer', conversation: `${attempt}/${INTEGRATION}` } as const;
+  const writer = { role: 'fixer', conversation: attempt } as const;
   const looks = { [ROLE]: { change, turns: 0, problems: look.problems } };
   const purpose = look.problems.map(({ text }) => text);
   unit.begin(change, { stage: 'review', startedEarly: false, attempt, writer, answers, looks, purpose });

@@ -28,7 +28,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
   steps.emit({ type: 'baseline', gates });
 
   const open = input.tasks.filter((task) => !task.settled).sort((a, b) => board.chain(b.id) - board.chain(a.id));
-  const results = await Promise.all([...open.map((task) => runTask(run, task)), integrate(run)]);
+  const results = await Promise.all([...open.map((task, nth) => runTask(run, task, nth)), integrate(run)]);
   return results.every(Boolean) && input.tasks.every(({ settled }) => !spoilsRun(settled)) ? 'passed' : 'failed';
 }
 

@@ -6,9 +6,10 @@ import { type Ending, Unit } from './unit.ts';
 type Skipped = Extract<Settlement, { state: 'skipped' }>;
 
 /** Runs one task of the plan, unless a task that it needs is lost first. Returns whether the run can still pass. */
-export async function runTask(run: RunContext, { id, work }: UnitInput): Promise<boolean> {
+export async function runTask(run: RunContext, { id, work }: UnitInput, nth: number): Promise<boolean> {
   const unit = new Unit(run, id, work);
-  const ending = await Promise.race([lossOfNeed(unit), start(unit).then(() => carryOut(unit))]);
+  const attempt = `${run.input.nonce}-${nth}`;
+  const ending = await Promise.race([lossOfNeed(unit), start(unit, attempt).then(() => carryOut(unit))]);
   await finish(unit, ending);
   return ending.state === 'landed' || (ending.state === 'skipped' && ending.excused === true);
 }
@@ -33,7 +34,7 @@ async function lossOfNeed({ run: { board }, id }: Unit): Promise<Skipped> {
 }
 
 /** Waits for a slot and for something sound to build on. The base is chosen last, so that it is the freshest. */
-async function start(unit: Unit): Promise<void> {
+async function start(unit: Unit, attempt: string): Promise<void> {
   const { board, profile } = unit.run;
   const basisNow = (): ReturnType<typeof board.basis> => board.basis(unit.id, profile.earlyStartDepth);
   for (;;) {
@@ -45,11 +46,11 @@ async function start(unit: Unit): Promise<void> {
     const basis = basisNow();
     const changed = board.changed(unit.id);
     if (basis?.changes.length === 0) {
-      return unit.begin({ base: basis.onto, head: basis.onto }, { stage: 'red', startedEarly: false });
+      return unit.begin({ base: basis.onto, head: basis.onto }, { attempt, stage: 'red', startedEarly: false });
     }
     const merged = basis && (await unit.steps.start('combine', `${unit.id}/base/${basis.onto}`, basis));
     if (merged?.conflicts.length === 0) {
-      return unit.begin({ base: merged.commit, head: merged.commit }, { stage: 'red', startedEarly: true });
+      return unit.begin({ base: merged.commit, head: merged.commit }, { attempt, stage: 'red', startedEarly: true });
     }
     unit.stepAside();
     await changed;

@@ -38,12 +38,10 @@ export class Unit {
     return this.#work!;
   }
 
-  begin(change: Change, start: Pick<Work, 'stage' | 'startedEarly'> & Partial<Work>): void {
-    const attempt = this.run.input.nonce;
-    const writer = { role: 'implementer', conversation: `${attempt}/${this.id}` } as const;
+  begin(change: Change, start: Pick<Work, 'attempt' | 'stage' | 'startedEarly'> & Partial<Work>): void {
+    const writer = { role: 'implementer', conversation: start.attempt } as const;
     const counters = { revivals: 0, turns: 0, rounds: 0, freeRounds: 0 };
     this.#work = {
-      attempt,
       change,
       writer,
       ...counters,
@@ -61,10 +59,10 @@ export class Unit {
     this.steps.emit({ type: 'work', task: this.id, work: this.#work });
   }
 
-  /** The same in every journal that reaches this point, so a turn that was finished is found again. */
+  /** The same in every journal, whatever the task's number is there, so a finished turn is found again. */
   key(name: string): string {
     const { attempt, revivals, turns, answers, change } = this.work;
-    return `${this.id}/${attempt}.${revivals}/${turns}.${answers.length}/${name}/${change.head}`;
+    return `${attempt}.${revivals}/${turns}.${answers.length}/${name}/${change.head}`;
   }
 
   /** Records the gates, and returns what they hold against the work. */
@@ -85,7 +83,7 @@ export class Unit {
     }
     const writer: Work['writer'] =
       rounds > IMPLEMENTER_ROUNDS && !free
-        ? { role: 'fixer', conversation: `${attempt}/${this.id}/${this.work.turns}` }
+        ? { role: 'fixer', conversation: `${attempt}/${this.work.turns}` }
         : this.work.writer;
     this.steps.emit({ type: 'sent-back', task: this.id, round: rounds, free, problems });
     this.save({ stage, problems, rounds, writer, freeRounds: freeRounds + (free ? 1 : 0) });
