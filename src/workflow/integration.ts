@@ -18,8 +18,7 @@ export async function integrate(run: RunContext): Promise<boolean> {
   if (run.profile.earlyStartDepth > 0) look = (await lookEarly(run, look)) ?? look;
   await board.until(INTEGRATION, () => board.allSettled);
 
-  const unchanged = board.tip === input.tip;
-  if (unchanged && input.integration.settled?.state === 'failed') {
+  if (board.tip === input.tip && input.integration.settled?.state === 'failed') {
     steps.emit({ type: 'settled', task: INTEGRATION, settlement: input.integration.settled });
     return false;
   }
@@ -28,7 +27,9 @@ export async function integrate(run: RunContext): Promise<boolean> {
     steps.emit({ type: 'settled', task: INTEGRATION, settlement });
     return true;
   }
-  const unit = new Unit(run, INTEGRATION, unchanged ? input.integration.work : undefined);
+  // A fix that was begun on an older tip answers a review of a branch that is gone.
+  const { work } = input.integration;
+  const unit = new Unit(run, INTEGRATION, work?.change.base === board.tip ? work : undefined);
   const ending = (unit.begun ? unit.save({}) : await reviewBranch(unit, look)) ?? (await carryOut(unit));
   if (ending.state === 'landed' && unit.begun) {
     steps.emit({ type: 'branch-reviewed', look: cleanLook(run, board.tip) });
