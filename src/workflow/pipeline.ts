@@ -92,9 +92,10 @@ async function moveOntoLandedWork(unit: Unit): Promise<Ending | undefined> {
   await predecessorsLanded(unit);
   const onto = unit.run.board.tip;
   const merged = await unit.steps.start('combine', unit.key(`onto/${onto}`), { onto, changes: [unit.work.change] });
-  unit.save({ change: { base: onto, head: merged.commit }, startedEarly: false });
-  if (merged.conflicts.length === 0) return undefined;
-  return unit.sendBack('fix', unit.record(conflicted(merged.conflicts)), 'others');
+  const change = { base: onto, head: merged.commit };
+  if (merged.conflicts.length > 0) return unit.sendBack('fix', unit.record(conflicted(merged.conflicts)), change);
+  unit.save({ change, startedEarly: false });
+  return undefined;
 }
 
 async function merge(unit: Unit): Promise<Ending | undefined> {
@@ -105,8 +106,7 @@ async function merge(unit: Unit): Promise<Ending | undefined> {
   if ('landed' in landing) return { state: 'landed' };
   // Its last green work is now known to be no good on the branch.
   board.setGreen(unit.id, undefined);
-  unit.save({ stage: 'check', change: landing.refused, startedEarly: false });
-  return unit.sendBack('fix', unit.record(landing.checked), 'others');
+  return unit.sendBack('fix', unit.record(landing.checked), landing.refused);
 }
 
 async function predecessorsLanded(unit: Unit): Promise<void> {

@@ -71,10 +71,13 @@ export class Unit {
     return failures(checked).map(({ name, detail }) => ({ from: name, text: detail ?? 'The gate failed.' }));
   }
 
-  /** Returns an ending when the rounds are used up. */
-  sendBack(stage: 'red' | 'fix', problems: Problem[], cause: 'own' | 'others' = 'own'): Ending | undefined {
+  /**
+   * Returns an ending when the rounds are used up. `merged` is the work as it collides with other tasks' work.
+   * It is saved only together with the turn that must mend it, so that a retry cannot take it for reviewed work.
+   */
+  sendBack(stage: 'red' | 'fix', problems: Problem[], merged?: Change): Ending | undefined {
     const { attempt, freeRounds } = this.work;
-    const free = cause === 'others' && freeRounds < FREE_ROUNDS;
+    const free = merged !== undefined && freeRounds < FREE_ROUNDS;
     const rounds = this.work.rounds + (free ? 0 : 1);
     if (rounds > this.run.input.rounds) {
       const list = problems.map(({ from, text }) => `${from}: ${text}`).join('\n');
@@ -86,7 +89,8 @@ export class Unit {
         ? { role: 'fixer', conversation: `${attempt}/${this.work.turns}` }
         : this.work.writer;
     this.steps.emit({ type: 'sent-back', task: this.id, round: rounds, free, problems });
-    this.save({ stage, problems, rounds, writer, freeRounds: freeRounds + (free ? 1 : 0) });
+    const moved = merged && { change: merged, startedEarly: false };
+    this.save({ ...moved, stage, problems, rounds, writer, freeRounds: freeRounds + (free ? 1 : 0) });
     return undefined;
   }
 
