@@ -56,6 +56,7 @@ export class RunRecord {
         this.heading = { name, plan, title, branch, base };
         this.tasks = new Map(event.tasks.map((task) => [task.id, newUnit(task, this.tasks.get(task.was ?? ''))]));
         this.integration.settled = undefined;
+        this.integration.question = undefined;
         break;
       }
       case 'started':
@@ -116,14 +117,15 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
 }
 
 function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
+  const findings = [...(before?.findings.values() ?? [])].map((finding) => ({ ...finding, task: task.id }));
   return {
     id: task.id,
     title: task.title,
     needs: task.needs.map((need) => need.id),
-    work: task.work,
+    work: task.work ?? before?.work,
     settled: task.settled,
     gates: before?.gates ?? new Map(),
-    findings: before?.findings ?? new Map(),
+    findings: new Map(findings.map((finding) => [findingKey(finding), finding])),
     spend: before?.spend ?? noSpend(),
   };
 }
