@@ -76,9 +76,13 @@ function matchTasks(tasks: Task[], before: Task[]): Map<Task, Task> {
     ({ id, text, title }) => [id, text.trim() || title],
   ];
   for (const mark of marks) {
-    const candidates = new Map([...unmatched].toReversed().map((task) => [JSON.stringify(mark(task)), task]));
+    const candidates = new Map<string, Task[]>();
+    for (const old of unmatched) {
+      const key = JSON.stringify(mark(old));
+      candidates.set(key, [...(candidates.get(key) ?? []), old]);
+    }
     for (const task of tasks) {
-      const old = matches.has(task) ? undefined : candidates.get(JSON.stringify(mark(task)));
+      const old = matches.has(task) ? undefined : candidates.get(JSON.stringify(mark(task)))?.shift();
       if (old && unmatched.delete(old)) matches.set(task, old);
     }
   }
