@@ -51,8 +51,9 @@ export async function drive<Result>(execution: Execution<Result>, options: Drive
     const controller = new AbortController();
     const perform = steps[name] as (input: unknown, call: StepCall) => Promise<unknown>;
     // A cancelled step with the same key may still be winding down in the same workspace.
-    const before = [...running].find(([other]) => other.key === request.key)?.[1].ended;
+    const before = [...running].findLast(([other]) => other.key === request.key)?.[1].ended;
     const ended = Promise.resolve(before)
+      .then(() => controller.signal.throwIfAborted())
       .then(() => perform(input, { key: request.key, signal: controller.signal }))
       .then(
         (result) => void finished.push({ request, json: JSON.stringify(result) }),
