@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { changedFiles, MARKERS } from './commits.ts';
+
+const gate = (name, fails) => ({ gates: [{ name, result: fails ? 'fail' : 'pass' }] });
+
+/** A tree as far as the run wrote it. */
+export const runsPart = (tree) => JSON.stringify(Object.entries({ ...tree, user: 0 }).sort());
+
+/**
+ * Each task writes the file with its own name, and sometimes a shared one. `happens(what, key)` decides every outcome.
+ * What a step proves goes into `world.facts`, against which each landing is checked.
+ */
+export function simulatedSteps({ commits, world, happens, nameOf }) {
+  const { facts } = world;
+  const version = (task, commit) => `${nameOf(task)} ${commits.tree(commit)[nameOf(task)]}`;
+  const judge = (name, fails, subject) => {
+    if (!fails) facts.add(`${name} ${subject}`);
+    return gate(name, fails);
+  };
+
+  function takeTurn({ task, phase, work }, key) {
+    const name = nameOf(task);
+    const turn = `paid ${name} ${work.attempt} ${work.revivals} ${work.turns}`;
+    assert(!facts.has(turn), `A finished turn is repeated: ${turn}`);
+    facts.add(turn);
+    const files = { [name]: `${work.attempt}.${work.turns}` };
+    const marked = commits.tree(work.change.head).shared === MARKERS;
+    if (marked || happens('shares', key, name)) files.shared = `${name} ${files[name]}`;
+    const head = happens('idle', name, name) && !marked ? work.change.head : commits.edit(work.change.head, files);
+    if (happens('write-fails', key, name)) return { head, failed: 'Invalid reports.' };
+    const status = happens('asks', key, name) ? 'question' : happens('blocked', key, name) ? 'blocked' : 'done';
+    return { head, report: { status, summary: `${phase} ${name}` } };
+  }
+
+  return {
+    baseline: () => gate('tests', false),
+    sameTree: ({ base, head }) => commits.same(base, head),
+    shelve: ({ task, keep }) => (keep ? { ref: `refs/work/${task}` } : {}),
+    combine: ({ onto, changes }) =>
+      changes.reduce((merged, change) => (merged.conflicts.length ? merged : commits.apply(change, merged.commit)), {
+        commit: onto,
+        conflicts: [],
+      }),
+    // Like the real step, it remembers a finished turn by its key, across journals.
+    write(input, key) {
+      if (!world.turns.has(key)) world.turns.set(key, { name: nameOf(input.task), result: takeTurn(input, key) });
+      const { name, result } = world.turns.get(key);
+      assert.equal(name, nameOf(input.task), `Two tasks share the key ${key}`);
+      world.written.set(name, commits.tree(result.head)[name]);
+      return result;
+    },
+    checkRed: ({ task }, key) => ({ ...judge('red', happens('red', key, nameOf(task)), nameOf(task)), tests: [] }),
+    checkGreen: ({ task, work }, key) =>
+      judge('tests', happens('tests', key, nameOf(task)), version(task, work.change.head)),
+    checkCandidate: ({ task, candidate }, key) => judge('merge', happens('merge', key, nameOf(task)), candidate.head),
+    review({ task, role, change }, key) {
+      const name = nameOf(task);
+      if (happens('review-fails', key, name)) return { failed: 'Invalid reviews.' };
+      if (happens('aborts', key, name)) return { aborted: 'I cannot tell.' };
+      const whole = role === 'integration-reviewer';
+      const rejects = happens(whole ? 'integration' : role, key, name);
+      judge(role, rejects, whole ? runsPart(commits.tree(change.head)) : version(task, change.head));
+      const finding = (severity) => ({ severity, plane: 'A', message: key, evidence: `${name}:1`, file: name });
+      const findings = [rejects && 'important', happens('minor', key, name) && 'minor'].filter(Boolean).map(finding);
+      return { report: { verdict: 'approved', criteria: [], findings }, touched: [name] };
+    },
+    propose({ task, work, onto }) {
+      const merged = commits.apply(work.change, onto);
+      if (merged.conflicts.length > 0) return merged;
+      if (commits.same(onto, merged.commit)) return { commit: onto, conflicts: [] };
+      const tree = commits.tree(merged.commit);
+      const strays = changedFiles(commits.tree(onto), tree).filter((file) => ![nameOf(task), 'shared'].includes(file));
+      assert.deepEqual(strays, [], "A candidate carries another task's work");
+      return { commit: commits.make(tree, onto, 'proposed'), conflicts: [] };
+    },
+    advance({ base, head }, key) {
+      if (world.branch === head) return head;
+      if (happens('user-commits', key)) world.branch = commits.edit(world.branch, { user: key });
+      if (world.branch !== base) return world.branch;
+      assert.equal(commits.parent(head), base);
+      assert(facts.has(`merge ${head}`), 'The branch moves to a commit that was not tested');
+      assert(!Object.values(commits.tree(head)).includes(MARKERS), 'Conflict markers land');
+      return (world.branch = head);
+    },
+  };
+}
