@@ -24,7 +24,7 @@ export async function resume(session: Session, course: Course, head: string): Pr
   const base = begun ? record.heading.base : head;
   if (pinned?.input.base === base && course.retry.length === 0 && stillHolds(pinned, course)) {
     const execution = await replay((steps) => runPlan(steps, pinned.input), journal);
-    if (execution) return { pin: pinned, execution };
+    if (execution && writersAtWork(execution) <= course.config.jobs) return { pin: pinned, execution };
   }
 
   const pin = await beginJournal(session, course, base, pinned);
@@ -33,6 +33,10 @@ export async function resume(session: Session, course: Course, head: string): Pr
     throw new GreenlitError('internal', 'A new journal could not start.', { hint: 'Please report this.' });
   return { pin, execution };
 }
+
+/** Replay would set all of these going again, even after `jobs` is lowered. A RED check holds its writer's slot. */
+const writersAtWork = ({ requests }: Resumed['execution']): number =>
+  [...requests.values()].filter(({ step }) => step?.name === 'write' || step?.name === 'checkRed').length;
 
 const stillHolds = (pin: Pin, { plan, config, selection }: Course): boolean =>
   same(pin.plan, plan) && sameConfig(pin.config, config) && same(pin.selection, selection);
