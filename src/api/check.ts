@@ -80,7 +80,14 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
 export async function commandsAt(repository: Repository, commit: string, config: Config): Promise<Commands> {
   const files = await repository.files(commit);
   const detected = await detectCommands(files);
-  const commands = { ...detected, test: config.test ?? detected.test };
+  const choose = (kind: 'build' | 'typecheck' | 'lint'): string | undefined =>
+    config[kind] === 'none' ? undefined : (config[kind] ?? detected[kind]);
+  const commands = {
+    test: config.test ?? detected.test,
+    build: choose('build'),
+    typecheck: choose('typecheck'),
+    lint: choose('lint'),
+  };
   const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
   if (test === undefined) return commands;
   throw new GreenlitError(

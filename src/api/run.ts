@@ -25,6 +25,8 @@ export interface RunOptions {
   profile?: string;
   agent?: string;
   budgetUsd?: number;
+  /** Let the tests that fail at the start go on failing. */
+  acceptFailures?: boolean;
   only?: string[];
   retry?: string[];
   skip?: string[];
@@ -79,9 +81,10 @@ export async function run(options: RunOptions): Promise<RunStatus> {
   }
 }
 
-function withFlags(config: Config, { jobs, profile, budgetUsd }: RunOptions): Config {
+function withFlags(config: Config, { jobs, profile, budgetUsd, acceptFailures }: RunOptions): Config {
   return {
     ...config,
+    acceptFailures: acceptFailures ?? config.acceptFailures,
     jobs: jobs ?? config.jobs,
     profile: profile === undefined ? config.profile : parseProfile(profile),
     limits: { ...config.limits, budgetUsd: budgetUsd ?? config.limits.budgetUsd },

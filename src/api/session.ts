@@ -28,7 +28,11 @@ export interface Session {
 }
 
 /** Wires the steps to the machine. */
-export async function stepContext(session: Session, { plan, commands }: Pin, config: Config): Promise<StepContext> {
+export async function stepContext(
+  session: Session,
+  { plan, commands, input }: Pin,
+  config: Config,
+): Promise<StepContext> {
   const { repository, store, folder, journal, record } = session;
   const { name, branch, path } = folder;
   const ledger: Ledger = {
@@ -60,7 +64,15 @@ export async function stepContext(session: Session, { plan, commands }: Pin, con
     ...{ name, branch, repository, store, pool, ledger },
     tasks: new Map(plan.tasks.map((task) => [task.id, task])),
     background: { guidance: await readGuidance(repository.root), additions: config.prompts, preamble: plan.preamble },
-    gates: new Gates({ bench, store, config, commands }),
+    gates: new Gates({
+      bench,
+      store,
+      commands,
+      start: input.base,
+      acceptFailures: config.acceptFailures,
+      planPath: session.planPath,
+      folder: path,
+    }),
     turns: new Turns({ config, host, ledger, folder: path, spentUsd: () => record.spend.costUsd }),
   };
 }

@@ -62,6 +62,12 @@ export const settingsSchema = section({
   roles: roles.default({}),
   profile: choice(PROFILES).default('default'),
   test: shellCommand.optional(),
+  build: shellCommand.optional(),
+  typecheck: shellCommand.optional(),
+  lint: shellCommand.optional(),
+  report: text('Give a glob of JUnit or TAP files, such as "reports/*.xml".').optional(),
+  acceptFailures: z.boolean('Write true or false.').default(false),
+  testJobs: count(1).optional(),
   setup: shellCommand.optional(),
   copy: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(GLOB_HINT), GLOB_HINT))

@@ -1,13 +1,15 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { replaceFile } from '../git/replace-file.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { NamedTest } from '../model/reports.ts';
 import { digest } from '../process/digest.ts';
 import { withLogFile } from '../process/log-file.ts';
 import type { Supervisor } from '../process/supervisor.ts';
-import type { WorkspacePool } from '../workspaces/pool.ts';
+import type { Workspace, WorkspacePool } from '../workspaces/pool.ts';
+import type { Commands } from './commands.ts';
 import { runSuite, type SuiteResult } from './suite.ts';
 import { Turnstile } from './turnstile.ts';
 
@@ -22,49 +24,60 @@ export interface BenchOptions {
 
 export interface Trial {
   commit: string;
-  command: string;
-  only?: NamedTest[];
-  /** Which earlier result for the same tree and command may stand in. A failure may have had an outside cause. */
+  commands: Commands;
+  /** The tests that matter. Others may be left out. */
+  only?: NamedTest[] | undefined;
+  /** Which earlier result for the same tree and commands may stand in. A failure may have had an outside cause. */
   reuse: 'any' | 'pass' | 'none';
   /** Wait until nothing else is running. */
   alone?: boolean;
   signal: AbortSignal;
 }
 
-export interface TrialResult extends SuiteResult {
+export interface CommandResult extends SuiteResult {
+  command: string;
   /** Relative to the run's folder. */
   log: string;
-  /** The set-up command that failed, in which case the command itself never ran. */
-  setupFailed?: string;
+  /** Then `command` is the set-up command, and the one asked for never ran. */
+  setupFailed?: true;
 }
 
-export const succeeded = (result: TrialResult): boolean => result.exitCode === 0 && !result.timedOut;
+export type TrialResult = Partial<Record<keyof Commands, CommandResult>>;
+
+/** Tests may need the build's output, and a linter that rewrites files must not change what is tested. */
+const ORDER = ['build', 'test', 'typecheck', 'lint'] as const;
+
+/** A command such as `tests || true` exits 0 over its failures. */
+export const succeeded = (result: CommandResult): boolean =>
+  result.exitCode === 0 && !result.timedOut && result.tests.every(({ status }) => status !== 'fail');
 
 /** Runs a project's commands on a commit, in a checkout that no agent has touched. */
 export class Bench {
   readonly #options: BenchOptions;
-  readonly #turnstile = new Turnstile(Math.max(2, availableParallelism()));
+  readonly #turnstile: Turnstile;
   readonly #underWay = new Map<string, Promise<TrialResult>>();
 
   constructor(options: BenchOptions) {
     this.#options = options;
+    this.#turnstile = new Turnstile(options.config.testJobs ?? Math.max(2, availableParallelism()));
   }
 
   async run(trial: Trial): Promise<TrialResult> {
     const { config, store, folder } = this.#options;
-    const name = digest([await store.treeOf(trial.commit), trial.command, trial.only, config.setup, config.copy]);
+    const tree = await store.treeOf(trial.commit);
+    const commands = ORDER.map((kind) => trial.commands[kind]);
+    const name = digest([tree, commands, trial.only, config.setup, config.copy, config.report]);
     while (this.#underWay.has(name)) await this.#underWay.get(name)!.catch(() => {});
 
     const saved = join(folder, 'checks', name, 'result.json');
     if (trial.reuse !== 'none' && existsSync(saved)) {
       const result = JSON.parse(readFileSync(saved, 'utf8')) as TrialResult;
-      if (trial.reuse === 'any' || succeeded(result)) return result;
+      if (trial.reuse === 'any' || Object.values(result).every(succeeded)) return result;
     }
     const running = this.#turnstile
       .pass(trial.alone ?? false, () => this.#runFresh(trial, name))
       .then((result) => {
-        writeFileSync(`${saved}.new`, JSON.stringify(result));
-        renameSync(`${saved}.new`, saved);
+        replaceFile(saved, JSON.stringify(result));
         return result;
       })
       .finally(() => this.#underWay.delete(name));
@@ -72,30 +85,49 @@ export class Bench {
     return running;
   }
 
-  async #runFresh({ commit, command, only, signal }: Trial, name: string): Promise<TrialResult> {
-    const { config, store, pool, supervisor, folder } = this.#options;
-    signal.throwIfAborted();
-    const logPath = join('checks', name, `${Date.now()}.log`);
+  async #runFresh(trial: Trial, name: string): Promise<TrialResult> {
+    const { pool, folder } = this.#options;
+    trial.signal.throwIfAborted();
     mkdirSync(join(folder, 'checks', name), { recursive: true });
     const workspace = await pool.lease('gate', name);
-    const scratch = mkdtempSync(join(tmpdir(), 'greenlit-check-'));
     try {
-      await workspace.checkout(commit);
-      return await withLogFile(join(folder, logPath), async (log) => {
-        const prepared = await workspace.prepare(signal, log);
-        if (!prepared.ok) {
-          const notRun = { exitCode: null, timedOut: false, runners: [], tests: [] };
-          return { ...notRun, tail: prepared.output, setupFailed: prepared.command, log: logPath };
-        }
-        log(`$ ${command}`);
-        const place = { workspace: workspace.path, env: prepared.env, files: await store.files(commit), scratch };
-        const timeoutMs = config.limits.testTimeoutMs;
-        const result = await runSuite({ ...place, command, only, timeoutMs, signal, supervisor, log });
-        return { ...result, log: logPath };
-      });
+      await workspace.checkout(trial.commit);
+      return await this.#runCommands(trial, workspace, join('checks', name, String(Date.now())));
     } finally {
-      rmSync(scratch, { recursive: true, force: true });
       await pool.release(name);
     }
+  }
+
+  async #runCommands(
+    { commit, commands, only, signal }: Trial,
+    workspace: Workspace,
+    logs: string,
+  ): Promise<TrialResult> {
+    const { config, store, supervisor, folder } = this.#options;
+    const setupLog = `${logs}-setup.log`;
+    const [prepared, files] = await Promise.all([
+      withLogFile(join(folder, setupLog), (log) => workspace.prepare(signal, log)),
+      store.files(commit),
+    ]);
+    const results: TrialResult = {};
+    for (const kind of ORDER) {
+      const command = commands[kind];
+      if (command === undefined) continue;
+      if (!prepared.ok) {
+        const notRun = { exitCode: null, timedOut: false, runners: [], tests: [], setupFailed: true as const };
+        results[kind] = { ...notRun, command: prepared.command, tail: prepared.output, log: setupLog };
+        continue;
+      }
+      const scratch = mkdtempSync(join(tmpdir(), 'greenlit-check-'));
+      const place = { workspace: workspace.path, env: prepared.env, files, scratch, supervisor };
+      const run = { ...place, command, only, signal, report: config.report, timeoutMs: config.limits.testTimeoutMs };
+      const logPath = `${logs}-${kind}.log`;
+      const result = await withLogFile(join(folder, logPath), (log) => {
+        log(`$ ${command}`);
+        return runSuite({ ...run, log });
+      }).finally(() => rmSync(scratch, { recursive: true, force: true }));
+      results[kind] = { ...result, command, log: logPath };
+    }
+    return results;
   }
 }

@@ -1,70 +1,131 @@
 import type { Store } from '../git/store.ts';
-import type { Config } from '../model/config.ts';
-import { GreenlitError } from '../model/errors.ts';
-import type { Checked, GateResult } from '../model/gates.ts';
+import { type Checked, failures, type GateResult } from '../model/gates.ts';
 import type { Task } from '../model/plan.ts';
-import type { NamedTest } from '../model/reports.ts';
+import type { StepResult } from '../model/steps.ts';
 import type { Change, Red, Work } from '../model/work.ts';
-import { type Bench, succeeded } from './bench.ts';
+import { EXIT_CODE_ONLY, requireGreen } from './baseline.ts';
+import type { Bench, CommandResult } from './bench.ts';
+import { commandGates } from './command-gates.ts';
 import { type Commands, detectCommands } from './commands.ts';
-import { findTests } from './suite.ts';
+import { leaveFor } from './integrity/concern.ts';
+import { checkIntegrity } from './integrity/index.ts';
+import { lostTests } from './integrity/lost-tests.ts';
+import { unproved } from './integrity/red-tests.ts';
+import { Lab } from './lab.ts';
+import { checkRed } from './red.ts';
+import { failingTests, testId } from './test-names.ts';
 
+export interface GatesOptions {
+  bench: Bench;
+  store: Store;
+  /** As configured, or as detected at the commit that the run started from. */
+  commands: Commands;
+  /** That commit. */
+  start: string;
+  acceptFailures: boolean;
+  planPath: string;
+  /** The run's folder. */
+  folder: string;
+}
+
+/** The checks that need no model. */
 export class Gates {
-  readonly #bench: Bench;
-  readonly #store: Store;
-  readonly #commands: Commands;
+  readonly #options: GatesOptions;
 
-  constructor(options: { bench: Bench; store: Store; config: Config; commands: Commands }) {
-    this.#bench = options.bench;
-    this.#store = options.store;
-    this.#commands = options.commands;
+  constructor(options: GatesOptions) {
+    this.#options = options;
   }
 
-  async commandsFor({ head }: Change): Promise<Commands> {
-    return this.#commands.test ? this.#commands : detectCommands(await this.#store.files(head));
+  /** In a project with no test command, the first task may bring one. From then on, no change picks its own. */
+  async commandsFor({ base, head }: Change): Promise<Commands> {
+    const { commands, store } = this.#options;
+    if (commands.test !== undefined) return commands;
+    const atBase = await detectCommands(await store.files(base));
+    const detected = atBase.test === undefined ? await detectCommands(await store.files(head)) : atBase;
+    return { ...commands, test: detected.test };
   }
 
+  /** Throws when the commit is red. */
   async baseline(commit: string, signal: AbortSignal): Promise<Checked> {
-    const checked = await this.suiteAt(commit, signal);
-    const [gate] = checked.gates;
-    if (gate?.result !== 'fail') return checked;
-    throw new GreenlitError('red-baseline', `The tests fail before any task has run. ${gate.detail}`, {
-      hint: 'Mend them and commit.',
-    });
+    const { gates, results } = await this.#commandsAt(commit, signal);
+    const [tests, ...others] = gates as [GateResult, ...GateResult[]];
+    requireGreen(tests, results.test, this.#options.folder);
+    const blind = tests.result === 'pass' && results.test?.runners.length === 0;
+    return { gates: [blind ? { ...tests, detail: EXIT_CODE_ONLY } : tests, ...others] };
   }
 
   async suiteAt(commit: string, signal: AbortSignal): Promise<Checked> {
-    const { test: command } = await this.commandsFor({ base: commit, head: commit });
-    if (!command) return { gates: [{ name: 'tests', result: 'skipped', detail: 'There is no test command.' }] };
-    const result = await this.#bench.run({ commit, command, reuse: 'pass', signal });
-    if (succeeded(result)) return { gates: [{ name: 'tests', result: 'pass', log: result.log }] };
-    const failed = result.tests.filter(({ status }) => status === 'fail');
-    const detail = failed.map(({ file, name, message }) => `${file}: ${name}: ${message}`).join('\n') || result.tail;
-    return { gates: [{ name: 'tests', result: 'fail', detail, log: result.log }] };
+    return { gates: (await this.#commandsAt(commit, signal)).gates };
   }
 
-  async red(_task: Task, red: Red, signal: AbortSignal): Promise<Checked & { tests: NamedTest[] }> {
-    if (red.noTest) return { gates: [{ name: 'red', result: 'skipped', detail: red.noTest }], tests: [] };
-    const { test: command } = await this.commandsFor(red.change);
-    const only = red.tests;
-    const result =
-      command && (await this.#bench.run({ commit: red.change.head, command, only, reuse: 'none', signal }));
-    const tests = result
-      ? only.filter((test) => findTests(result.tests, test).some((t) => t.cause === 'behaviour'))
-      : [];
-    const gate: GateResult =
-      tests.length > 0
-        ? { name: 'red', result: 'pass' }
-        : { name: 'red', result: 'fail', detail: 'No named test failed.' };
+  async red(task: Task, red: Red, signal: AbortSignal): Promise<StepResult<'checkRed'>> {
+    const { gate, tests } = await checkRed(await this.#lab(red.change, signal), task, red);
     return { gates: [gate], tests };
   }
 
-  green(_task: Task | undefined, work: Work, signal: AbortSignal): Promise<Checked> {
-    return this.suiteAt(work.change.head, signal);
+  async green(task: Task | undefined, work: Work, signal: AbortSignal): Promise<Checked> {
+    const { change } = work;
+    const lab = await this.#lab(change, signal);
+    const files = await lab.store.changedFiles(change);
+    const exam = {
+      change,
+      accepted: await this.#accepted(lab, change.base),
+      touched: new Set(files.map(({ path }) => path)),
+    };
+    const [{ gates, results }, before] = await Promise.all([
+      commandGates(lab, exam),
+      this.#suiteBefore(lab, change.base),
+    ]);
+    const evidence = { lab, task, work, files, before, after: results.test, planPath: this.#options.planPath };
+    const integrity = await checkIntegrity(evidence, gates[0]!.result !== 'fail');
+    return { ...integrity, gates: [...gates, ...integrity.gates] };
   }
 
-  async candidate(_work: Work, candidate: Change, signal: AbortSignal): Promise<Checked> {
-    const { gates } = await this.suiteAt(candidate.head, signal);
-    return { gates: gates.map((gate) => ({ ...gate, name: 'merge' })) };
+  /** The work was judged on its own base. Here it must hold on the branch's tip, and hide none of the tests there. */
+  async candidate(task: Task | undefined, work: Work, change: Change, signal: AbortSignal): Promise<Checked> {
+    const lab = await this.#lab(change, signal);
+    const exam = { change, accepted: await this.#accepted(lab, change.base), touched: new Set<string>() };
+    const { gates, results } = await commandGates(lab, exam);
+    const after = results.test;
+    const faults = failures({ gates }).map(({ name, detail }) => `${name}: ${detail}`);
+    if (faults.length === 0 && after && change.base !== work.change.base) {
+      const [before, files] = await Promise.all([this.#suiteBefore(lab, change.base), lab.store.changedFiles(change)]);
+      const lost = lostTests({ before, after, files }).filter((concern) => leaveFor(concern, task, work) === undefined);
+      const own = (await lab.reference(work.change.head)).test;
+      const proved = work.red?.tests.filter((test) => own && unproved([test], own).length === 0) ?? [];
+      faults.push(
+        ...lost.map(({ text }) => text),
+        ...unproved(proved, after).map((test) => `${testId(test)} does not run.`),
+      );
+    }
+    const tests = gates[0]!;
+    if (faults.length === 0) return { gates: [{ ...tests, name: 'merge' }] };
+    const detail = `The work passes alone, and fails together with what landed since. Both are now in the workspace.\n${faults.join('\n')}`;
+    return { gates: [{ name: 'merge', result: 'fail', log: tests.log, detail }] };
+  }
+
+  async #commandsAt(commit: string, signal: AbortSignal): ReturnType<typeof commandGates> {
+    const change = { base: commit, head: commit };
+    const lab = await this.#lab(change, signal);
+    return commandGates(lab, { change, accepted: await this.#accepted(lab, commit), touched: new Set() });
+  }
+
+  /** The failures at the run's start that are still there. One that a task has mended may not come back. */
+  async #accepted(lab: Lab, base: string): Promise<Set<string>> {
+    if (!this.#options.acceptFailures) return new Set();
+    const failingAt = async (commit: string): Promise<string[]> =>
+      failingTests((await lab.reference(commit)).test).map(testId);
+    const atStart = new Set(await failingAt(this.#options.start));
+    return new Set((await failingAt(base)).filter((id) => atStart.has(id)));
+  }
+
+  async #suiteBefore(lab: Lab, base: string): Promise<CommandResult | undefined> {
+    const hadCommand = (await this.commandsFor({ base, head: base })).test !== undefined;
+    return hadCommand ? (await lab.reference(base)).test : undefined;
+  }
+
+  async #lab(change: Change, signal: AbortSignal): Promise<Lab> {
+    const { store, bench } = this.#options;
+    return new Lab({ store, bench, signal, commands: await this.commandsFor(change) });
   }
 }

@@ -97,8 +97,23 @@ export class Store {
   async overlay(commit: string, from: string, paths: string[]): Promise<string> {
     if (paths.length === 0) return commit;
     const entries = rawEntries((await this.#git([...DIFF_TREE, '-z', '--raw', commit, from, '--', ...paths])).fields);
-    if (entries.length === 0) return commit;
-    const input = entries.map(({ status, mode, id, path }) => `${status === 'deleted' ? 0 : mode} ${id}\t${path}\0`);
+    return this.#withEntries(
+      commit,
+      entries.map(({ status, mode, id, path }) => `${status === 'deleted' ? 0 : mode} ${id}\t${path}\0`),
+    );
+  }
+
+  /** `commit` with these texts as ordinary files. */
+  async withFiles(commit: string, files: Map<string, string>): Promise<string> {
+    const entries = [...files].map(async ([path, input]) => {
+      const { text: id } = await this.#git(['hash-object', '-w', '--stdin'], { input });
+      return `100644 ${id}\t${path}\0`;
+    });
+    return this.#withEntries(commit, await Promise.all(entries));
+  }
+
+  async #withEntries(commit: string, input: string[]): Promise<string> {
+    if (input.length === 0) return commit;
     const env = { GIT_INDEX_FILE: join(this.folder, `index-${randomUUID()}`) };
     try {
       await this.#git(['read-tree', commit], { env });

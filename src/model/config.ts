@@ -28,6 +28,16 @@ export interface Config {
   roles: Partial<Record<Role | 'default', Assignment | 'none'>>;
   profile: 'default';
   test?: string;
+  /** `none` turns a detected command off. */
+  build?: string;
+  typecheck?: string;
+  lint?: string;
+  /** A glob of the JUnit or TAP files that the test command writes. */
+  report?: string;
+  /** Tests that fail at the start may go on failing. */
+  acceptFailures: boolean;
+  /** Suites at once. By default, one for each core. */
+  testJobs?: number;
   setup?: string;
   /** Globs of ignored files that each workspace gets from the user's checkout. */
   copy: string[];

@@ -40,7 +40,7 @@ End each turn with one JSON object, your report:
 
 const RED = `Write the tests for this task, and no implementation yet. Add only the empty stubs that the tests need in order to load, even where the task expects an import error at this point. Run them: each must fail on what it checks, not on an import, syntax, compile or set-up error.
 
-Report them as "tests": [{"file", "name"}], each name as the runner prints it. If no test could fail first (docs, configuration, a pure refactor, tests of behaviour that already exists, a task that only verifies), change nothing in this turn and give the reason as "noTest". A reviewer must agree with it.`;
+Report those that fail as "tests": [{"file", "name", "failure"?}], with the name and the error message as the runner prints them. They must keep their names from here on. If no test could fail first (docs, configuration, a pure refactor, tests of behaviour that already exists, a task that only verifies), change nothing in this turn and give the reason as "noTest". A reviewer must agree with it.`;
 
 const FINISH = `Before you report, run the whole suite, then read your own diff against the task: is every requirement met, and is anything there that was not asked for? Give a "commitMessage" for the whole change: a short imperative subject, a blank line, and why.`;
 

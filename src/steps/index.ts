@@ -15,7 +15,8 @@ export function createSteps(context: StepContext): StepImplementations {
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),
     review: (input, call) => review(context, input, call),
     propose: (input) => propose(context, input),
-    checkCandidate: ({ work, candidate }, { signal }) => gates.candidate(work, candidate, signal),
+    checkCandidate: ({ task, work, candidate }, { signal }) =>
+      gates.candidate(tasks.get(task), work, candidate, signal),
     advance: (input, { signal }) => advance(context, input, signal),
     shelve: (input) => shelve(context, input),
   };

@@ -1,7 +1,7 @@
+import { isGenerated } from '../gates/generated.ts';
 import { isTestFile } from '../gates/runners/files.ts';
 import type { WriteInput } from '../model/steps.ts';
 import type { StepContext } from './context.ts';
-import { isGenerated } from './prepared-diff.ts';
 
 const MAX_TASKS = 12;
 const MAX_FILES = 10;

@@ -1,14 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isGenerated } from '../gates/generated.ts';
 import type { Store } from '../git/store.ts';
 import type { Change } from '../model/work.ts';
 import { paragraphs } from '../roles/prompt.ts';
 
 const MAX_INLINE_CHARS = 80_000;
-const GENERATED =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|Cargo|Gemfile|composer)\.lock|go\.sum)$|\.min\.(js|css)$|\.(js|css)\.map$/;
-
-export const isGenerated = (path: string): boolean => GENERATED.test(path);
 
 /** A diff as a reviewer should get it: without generated files, and as a file when it is long. Nothing is cut silently. */
 export async function prepareDiff(store: Store, change: Change, workspace: string, name: string): Promise<string> {

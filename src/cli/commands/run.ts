@@ -10,13 +10,19 @@ interface Flags {
   only?: string[];
   retry?: string[];
   skip?: string[];
+  acceptFailures?: boolean;
   json?: boolean;
 }
 
 export async function runCommand(plan: string, { json, retry, ...lasting }: Flags): Promise<number> {
   const { budget, ...options } = lasting;
   const { status, exitCode } = await conduct({ ...options, plan, retry, budgetUsd: budget }, json);
-  const again = [plan, ...Object.entries(lasting).flatMap(([flag, value]) => [`--${flag}`, String(value)])];
+  const again = [
+    plan,
+    ...Object.entries(lasting).flatMap(([flag, value]) =>
+      flag === 'acceptFailures' ? ['--accept-failures'] : [`--${flag}`, String(value)],
+    ),
+  ];
   if (status) (json ? stderr : stdout).print([...summary(status), ...nextSteps(status, again)]);
   return exitCode;
 }

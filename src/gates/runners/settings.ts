@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { COMMAND_NAMES, MAKEFILES, parsePackage, rulesRunBy, scriptsRunBy } from './manifests.ts';
 
 const CHECKS = Object.values(COMMAND_NAMES).flat();
+/** These run at set-up, where they could edit a dependency. */
+const INSTALL_SCRIPTS = ['install', 'prepare'];
 const RUNNER_KEYS = ['jest', 'mocha', 'ava', 'tap', 'c8', 'nyc'];
 const PYTHON_SETTING =
   /^(tool[.:])?(pytest|tox|testenv|coverage|mypy|pyright|ruff|flake8)\b|^tool\.(poe\.tasks|pdm\.scripts|hatch\.envs\..*scripts)|pytest11/;
@@ -17,7 +19,8 @@ function packageSettings(text: string): string {
   const manifest = parsePackage(text);
   if (!manifest) return text;
   const keys = RUNNER_KEYS.filter((key) => key in manifest).map((key): [string, unknown] => [key, manifest[key]]);
-  const settings = [...sorted(scriptsRunBy(manifest, CHECKS)), ...keys];
+  const hooks = INSTALL_SCRIPTS.flatMap((name) => [`pre${name}`, name, `post${name}`]);
+  const settings = [...sorted(scriptsRunBy(manifest, [...CHECKS, ...hooks])), ...keys];
   const inOrder = (_: string, value: unknown): unknown =>
     value?.constructor === Object ? Object.fromEntries(sorted(Object.entries(value))) : value;
   return settings.map(([name, value]) => `${name}: ${JSON.stringify(value, inOrder)}`).join('\n');

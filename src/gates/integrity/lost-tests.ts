@@ -1,0 +1,47 @@
+import { isTestFile } from '../runners/files.ts';
+import type { TestResult } from '../suite.ts';
+import { quoted } from '../test-names.ts';
+import type { Concern, Evidence } from './concern.ts';
+
+/** A failure to load stands for a file and not for a test, so it rightly goes away once the file is mended. */
+const ranAsTest = ({ status, cause }: TestResult): boolean => status === 'pass' || cause === 'behaviour';
+
+export function byFile(tests: TestResult[]): Map<string, TestResult[]> {
+  const groups = new Map<string, TestResult[]>();
+  for (const test of tests) (groups.get(test.file) ?? groups.set(test.file, []).get(test.file)!).push(test);
+  return groups;
+}
+
+/** Tests that ran before the change and do not run after it, however that came about. */
+export function lostTests({ before, after, files }: Pick<Evidence, 'before' | 'after' | 'files'>): Concern[] {
+  const changed = new Set(files.map(({ path }) => path));
+  const now = byFile(after?.tests ?? []);
+  const concerns: Concern[] = [];
+  for (const [file, earlier] of byFile(before?.tests.filter(ranAsTest) ?? [])) {
+    const results = now.get(file) ?? [];
+    const running = results.filter(({ status }) => status !== 'skip');
+    const left = new Map<string, number>();
+    for (const { name } of running) left.set(name, (left.get(name) ?? 0) + 1);
+    const lost = earlier
+      .map(({ name }) => name)
+      .filter((name) => left.set(name, (left.get(name) ?? 0) - 1).get(name)! < 0);
+    const skipped = new Set(results.filter(({ status }) => status === 'skip').map(({ name }) => name));
+    // Some names hold a port, a date or a value from the code, and differ from run to run in a file that nobody edited.
+    const renamed =
+      file !== '' && !changed.has(file) && running.length >= earlier.length && !lost.some((name) => skipped.has(name));
+    if (lost.length === 0 || renamed) continue;
+    const how = lost.every((name) => skipped.has(name)) ? 'are now skipped' : 'were removed or are not run';
+    concerns.push({ files: [file], text: `These tests${file && ` in ${file}`} ${how}: ${quoted(lost)}.` });
+  }
+
+  const named = new Set(concerns.flatMap((concern) => concern.files));
+  for (const { path, status } of files) {
+    if (status === 'deleted' && isTestFile(path) && !named.has(path)) {
+      concerns.push({ files: [path], text: `The test file ${path} was deleted.` });
+    }
+  }
+  if (after?.incomplete && after.incomplete !== before?.incomplete) {
+    concerns.push({ files: [], text: `The suite ended before it had reported everything: ${after.incomplete}` });
+  }
+  return concerns;
+}
