@@ -19,6 +19,7 @@ export class Commits {
 
   tree = (id) => this.#all.get(id).tree;
   parent = (id) => this.#all.get(id).parent;
+  contains = (id, ancestor) => id === ancestor || (id !== undefined && this.contains(this.parent(id), ancestor));
   same = (a, b) => changedFiles(this.tree(a), this.tree(b)).length === 0;
   edit = (id, files) => this.make({ ...this.tree(id), ...files }, id);
 

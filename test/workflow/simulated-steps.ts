@@ -74,6 +74,7 @@ export function simulatedSteps({ commits, world, happens, nameOf }) {
       return { commit: commits.make(tree, onto, 'proposed'), conflicts: [] };
     },
     advance({ base, head }, key) {
+      assert(commits.contains(world.branch, base), 'A candidate stands on work that did not land');
       if (world.branch === head) return head;
       if (happens('user-commits', key)) world.branch = commits.edit(world.branch, { user: key });
       if (world.branch !== base) return world.branch;

@@ -48,8 +48,14 @@ export class Simulation {
     const course = { plan: { tasks: planned }, config, selection: { only: [], skip: [] }, retry: retried };
     const carried = carryOver(course, this.record, this.pin);
     const input = {
-      ...{ nonce: `n${this.events.length}`, base: this.commits.root, tip: this.world.branch, profile: 'default' },
-      ...{ jobs: this.jobs, rounds: this.script.rounds, findings: carried.findings, integration: carried.integration },
+      nonce: `n${this.events.length}`,
+      base: this.commits.root,
+      tip: this.world.branch,
+      profile: 'default',
+      jobs: this.jobs,
+      rounds: this.script.rounds,
+      findings: carried.findings,
+      integration: carried.integration,
       tasks: carried.tasks.map((task) => ({ ...task, needs: task.needs.map(({ id }) => id) })),
     };
     this.pin = { ...course, input };
