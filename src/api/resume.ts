@@ -55,8 +55,14 @@ async function beginJournal(session: Session, course: Course, base: string, befo
 
   const tip = (await repository.tip(`refs/heads/${folder.branch}`)) ?? record.tip ?? base;
   const input = {
-    ...{ nonce: randomBytes(4).toString('hex'), base, tip, findings, integration },
-    ...{ profile: config.profile, jobs: config.jobs, rounds: config.limits.rounds },
+    nonce: randomBytes(4).toString('hex'),
+    base,
+    tip,
+    findings,
+    integration,
+    profile: config.profile,
+    jobs: config.jobs,
+    rounds: config.limits.rounds,
     tasks: tasks.map(({ id, needs, settled, work }) => ({ id, needs: needs.map((need) => need.id), settled, work })),
   };
   const pin = { plan, config, selection, input, commands: await commandsAt(repository, base, config) };
