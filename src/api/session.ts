@@ -61,7 +61,12 @@ export async function stepContext(
   const bench = new Bench({ config, store, pool, supervisor, folder: path });
   const host = { supervisor, root: repository.root };
   return {
-    ...{ name, branch, repository, store, pool, ledger },
+    name,
+    branch,
+    repository,
+    store,
+    pool,
+    ledger,
     tasks: new Map(plan.tasks.map((task) => [task.id, task])),
     background: { guidance: await readGuidance(repository.root), additions: config.prompts, preamble: plan.preamble },
     gates: new Gates({

@@ -89,7 +89,14 @@ export class Turns {
     try {
       const outcome = await withLogFile(join(folder, `${turn}.log`), (log) =>
         agent.take({
-          ...{ role, phase, model, prompt, scratch, signal, log, remember },
+          role,
+          phase,
+          model,
+          prompt,
+          scratch,
+          signal,
+          log,
+          remember,
           task: task === INTEGRATION ? '' : task,
           conversation: conversation.session,
           memory: conversation.memory,

@@ -55,7 +55,11 @@ async function getReport(
   const setupFailure = prepared.ok ? undefined : `$ ${prepared.command}\n${prepared.output}`;
   const facts = { background: context.background, task, phase, work, interfaces, setupFailure };
   const turn = {
-    ...{ task: id, role, phase, conversation, signal },
+    task: id,
+    role,
+    phase,
+    conversation,
+    signal,
     prompt: writerPrompt({ ...facts, testCommand: commands.test }),
     schema: WRITER_REPORT.schema,
     workspace: workspace.path,

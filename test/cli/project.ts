@@ -1,8 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { start } from '../support/command.ts';
 import { scratchRepository } from '../support/scratch.ts';
 
 const AGENT = join(import.meta.dirname, 'fixtures/agent.mjs');
@@ -13,15 +11,6 @@ export const task = (id, needs = 'none') =>
 export const config = (...behaviours) =>
   `agents:\n  notes:\n    type: command\n    command: ${JSON.stringify([process.execPath, AGENT, ...behaviours])}\n` +
   'roles:\n  default: notes\ntest: node --test\nlimits:\n  rounds: 1\n';
-
-/** Starts the built command. `output` grows as it prints. */
-export function start(args, { cwd, env }) {
-  const child = spawn(process.execPath, [process.env.GREENLIT_BIN, ...args], { cwd, env });
-  onTestFinished(() => void child.kill());
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-  return { child, output, ended: once(child, 'close').then(([code]) => ({ code, ...output })) };
-}
 
 /** A repository whose plan asks for notes, with an agent that writes them. */
 export function project(files = {}) {
@@ -42,4 +31,4 @@ export function project(files = {}) {
   };
 }
 
-export const PATIENTLY = { timeout: 60_000, interval: 100 };
+export { PATIENTLY, start } from '../support/command.ts';

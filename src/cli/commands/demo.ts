@@ -6,9 +6,8 @@ import { createDemoRepository } from '../demo-repository.ts';
 
 export async function demoCommand({ agent }: { agent?: string }): Promise<number> {
   const { root, cacheFolder } = await createDemoRepository(agent === undefined);
-  process.env.XDG_CACHE_HOME = cacheFolder;
   stderr.print(demoOpening(agent));
-  const { status, exitCode } = await conduct({ plan: 'plan.md', cwd: root, agent });
+  const { status, exitCode } = await conduct({ plan: 'plan.md', cwd: root, agent, cacheFolder });
   if (status) stdout.print([...summary(status), ...demoClosing(status, root, agent)]);
   return exitCode;
 }
