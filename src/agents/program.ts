@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { AgentConfig } from '../model/config.ts';
 import { findProgram } from '../process/find-program.ts';
-import type { Supervisor } from '../process/supervisor.ts';
+import type { Launcher } from '../process/supervisor.ts';
 
 export interface AgentHost {
-  supervisor: Supervisor;
+  supervisor: Launcher;
   /** The user's checkout. */
   root: string;
 }

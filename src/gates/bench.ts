@@ -7,7 +7,7 @@ import type { Config } from '../model/config.ts';
 import type { NamedTest } from '../model/reports.ts';
 import { digest } from '../process/digest.ts';
 import { withLogFile } from '../process/log-file.ts';
-import type { Supervisor } from '../process/supervisor.ts';
+import type { Launcher } from '../process/supervisor.ts';
 import type { Workspace, WorkspacePool } from '../workspaces/pool.ts';
 import type { Commands } from './commands.ts';
 import { runSuite, type SuiteResult } from './suite.ts';
@@ -17,7 +17,7 @@ export interface BenchOptions {
   config: Config;
   store: Store;
   pool: WorkspacePool;
-  supervisor: Supervisor;
+  supervisor: Launcher;
   /** The run's folder. */
   folder: string;
 }

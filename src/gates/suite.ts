@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import type { CommitFiles } from '../git/commit-files.ts';
 import type { NamedTest } from '../model/reports.ts';
-import type { Supervisor } from '../process/supervisor.ts';
+import type { Launcher } from '../process/supervisor.ts';
 import { installHooks } from './runners/hooks.ts';
 import { watchReportFiles } from './runners/report-files.ts';
 import type { TestResult } from './runners/runner.ts';
@@ -37,7 +37,7 @@ export interface SuiteRun {
   only?: NamedTest[];
   timeoutMs: number;
   signal: AbortSignal;
-  supervisor: Supervisor;
+  supervisor: Launcher;
   log(line: string): void;
 }
 

@@ -24,7 +24,7 @@ export interface Turn {
   /** Draft-07 JSON Schema of the report. Optional properties are left out of `required`. */
   schema: Record<string, unknown>;
   workspace: string;
-  /** An existing folder outside the workspace, private to this turn, for the adapter's files. */
+  /** The adapter's folder for this turn. If the engine dies before it records the outcome, the next try finds it as it was. */
   scratch: string;
   /** Variables that the project's own commands need in this workspace. */
   env: Record<string, string>;

@@ -35,15 +35,19 @@ export interface ProcessResult {
 
 const STREAMS = ['stdout', 'stderr'] as const;
 
+export interface Launcher {
+  /** Rejects only when `spec.signal` aborts, and then after the process has ended. */
+  run(spec: ProcessSpec): Promise<ProcessResult>;
+}
+
 /** Runs every agent, test and set-up command of a run, and leaves none of their descendants behind. */
-export class Supervisor {
+export class Supervisor implements Launcher {
   readonly #folder: string;
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  /** Rejects only when `spec.signal` aborts, and then after the process has ended. */
   async run(spec: ProcessSpec): Promise<ProcessResult> {
     spec.signal.throwIfAborted();
     const family = randomUUID();

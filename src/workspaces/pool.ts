@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import envPaths from 'env-paths';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
-import type { Supervisor } from '../process/supervisor.ts';
+import type { Launcher } from '../process/supervisor.ts';
 import { CopiedFiles } from './copied-files.ts';
 import { Templates } from './dependencies/templates.ts';
 import { Slot, type WorkspaceKind } from './slot.ts';
@@ -15,7 +15,7 @@ export type { Workspace, WorkspaceKind };
 export interface PoolOptions {
   repository: Repository;
   store: Store;
-  supervisor: Supervisor;
+  supervisor: Launcher;
   /** The run's name. */
   run: string;
   setup?: string;

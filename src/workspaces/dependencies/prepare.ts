@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join, posix } from 'node:path';
-import type { Supervisor } from '../../process/supervisor.ts';
+import type { Launcher } from '../../process/supervisor.ts';
 import { remove } from '../remove.ts';
 import type { Installed, Slot } from '../slot.ts';
 import { isDependency } from '../tool-folders.ts';
@@ -16,7 +16,7 @@ type Failure = { ok: false; command: string; output: string };
 export type Prepared = { ok: true; env: Record<string, string> } | Failure;
 
 export interface SetupContext {
-  supervisor: Supervisor;
+  supervisor: Launcher;
   templates: Templates;
   setup?: string;
   timeoutMs: number;
