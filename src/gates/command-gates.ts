@@ -29,8 +29,7 @@ export async function commandGates(
     results = await lab.run(head, { reuse: 'none', alone: true });
     tests = await testsGate(lab, results.test, exam);
     const flaky = unaccepted(first, exam).map(testId);
-    const detail = `Flaky: failed once, then passed with no other suite running:\n${listed(flaky) || first.command}`;
-    if (tests.result === 'pass') tests = { ...tests, detail };
+    if (tests.result === 'pass') tests = { ...tests, flaky: flaky.length > 0 ? flaky : [first.command] };
   }
   const gates = [tests];
   for (const name of CHECKS) {

@@ -3,6 +3,8 @@ export interface GateResult {
   result: 'pass' | 'fail' | 'skipped' | 'inconclusive';
   /** What failed, or why the gate could not say. It is shown to the user and to the writer. */
   detail?: string;
+  /** What failed once, and passed when it ran again with no other suite running. */
+  flaky?: string[];
   /** The gate's output, relative to the run's folder. */
   log?: string;
 }

@@ -30,8 +30,7 @@ export const bareEnv = (home) => ({
 });
 
 /** A real repository with one commit, a home folder beside it, and a space in its path. */
-export function scratchRepository(files = {}) {
-  const scratch = scratchFolder();
+export function scratchRepository(files = {}, scratch = scratchFolder()) {
   const root = join(scratch, 'my project');
   const env = bareEnv(join(scratch, 'home'));
   const git = (...args) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim();

@@ -44,7 +44,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
     case 'notice':
       return [[event.message]];
     case 'baseline':
-      return event.gates.map((gate) => [`before any change: ${verdict(gate)}`]);
+      return event.gates.flatMap((gate) => [[`before any change: ${verdict(gate)}`], ...caveats(gate)]);
     case 'turn-started': {
       const title = event.phase === 'red' ? record.unit(event.task)?.title : undefined;
       return [[`${activity(event.role, event.phase)}${title ? `: ${brief(title)}` : ''}`, title ? undefined : 'quiet']];
@@ -52,7 +52,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
     case 'turn-ended':
       return event.fault ? [[`the ${event.role}'s turn broke off: ${brief(event.fault.message)}`, 'caution']] : [];
     case 'gate':
-      return gateRemarks(event.gate, record.unit(event.task)?.work?.stage);
+      return [...gateRemarks(event.gate, record.unit(event.task)?.work?.stage), ...caveats(event.gate)];
     case 'sent-back': {
       const more = event.problems.length - PROBLEMS_SHOWN;
       return [
@@ -86,6 +86,13 @@ function verdict({ name, result, detail }: GateResult): string {
   // What failed is told once, when the work is sent back.
   if (result === 'fail') return `${gate} ${name.endsWith('-review') ? 'found problems' : 'failed'}`;
   return `${gate} ${result}${detail ? `: ${brief(detail)}` : ''}`;
+}
+
+/** What a pass does not cover. */
+function caveats({ name, result, detail, flaky = [] }: GateResult): Remark[] {
+  const notes = flaky.map((test) => `flaky, passed when run again alone: ${brief(test)}`);
+  if (name === 'tests' && result === 'pass' && detail) notes.push(detail);
+  return notes.map((note) => [note, 'caution']);
 }
 
 function gateRemarks(gate: GateResult, stage: Stage | undefined): Remark[] {

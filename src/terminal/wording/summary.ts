@@ -31,6 +31,7 @@ export function summary(run: RunStatus): Line[] {
     ...section('Not landed', units.filter((unit) => unit.state !== 'landed').flatMap(unlanded)),
     ...section('Risks that a reviewer named and could not prove', run.findings.filter(isRisk).map(findingLine)),
     ...section('Findings that blocked nothing', run.findings.filter((each) => !isRisk(each)).map(findingLine)),
+    ...section('Flaky tests', flakyTests(units)),
     ...section('Gates that were skipped or inconclusive', unprovedGates(landed)),
     '',
     `Cost: ${cost(run)}`,
@@ -39,8 +40,8 @@ export function summary(run: RunStatus): Line[] {
   ];
 }
 
-/** `again` is what follows `greenlit run` to carry on. */
-export function nextSteps(run: RunStatus, again: string[]): Line[] {
+export function nextSteps(run: RunStatus, plan: string): Line[] {
+  const again = [plan, ...run.flags];
   const failed = [...run.tasks, run.integration].filter((unit) => unit.state === 'failed').map(({ id }) => unitId(id));
   const merge = run.state === 'passed' ? 'To merge' : 'To merge the part that landed';
   if (run.state === 'running') return section('To follow it', [about(run, 'logs', '--follow')]);
@@ -75,6 +76,11 @@ function unlanded({ id, title, state, stage, reason, ref }: TaskStatus): Line[] 
 const findingLine = ({ task, severity, message, evidence }: OpenFinding): Line =>
   `  ${indent(`${unitName(task)}, ${severity}: ${message} (${evidence})`, 4).trimStart()}`;
 
+const flakyTests = (units: TaskStatus[]): Line[] =>
+  [...new Set(units.flatMap(({ gates }) => gates.flatMap(({ flaky = [] }) => flaky)))].map(
+    (test) => `  ${brief(test)}`,
+  );
+
 /** Tasks that share a gate and a reason share a line. */
 function unprovedGates(landed: TaskStatus[]): Line[] {
   const describe = ({ name, result, detail }: GateResult): string =>
@@ -101,7 +107,7 @@ export const question = (id: string, text: string): Line[] =>
 export const ANSWER_PROMPT = 'Your answer (Enter leaves it for later): ';
 export const STOPPING = 'Stopping. Finished work is kept.';
 
-export const answerTaken = (live: boolean, plan: string): Line[] =>
+export const answerTaken = (live: boolean, again: string[]): Line[] =>
   live
     ? ['The run has your answer.']
-    : ['Your answer is saved.', ...section('To carry on', [command('greenlit', 'run', plan)])];
+    : ['Your answer is saved.', ...section('To carry on', [command('greenlit', 'run', ...again)])];
