@@ -11,7 +11,11 @@ export interface AnswerOptions extends RunSelector {
 }
 
 /** A live run takes the answer at once. A paused one takes it when it is run again. */
-export async function answer({ task, text, ...selector }: AnswerOptions): Promise<{ live: boolean; plan: string }> {
+export async function answer({
+  task,
+  text,
+  ...selector
+}: AnswerOptions): Promise<{ live: boolean; plan: string; flags: string[] }> {
   if (text.trim() === '') throw new GreenlitError('usage', 'The answer is empty.', { hint: 'Give it after the id.' });
   const folder = await RunFolder.select(selector);
   const journal = folder.openJournal();
@@ -26,7 +30,7 @@ export async function answer({ task, text, ...selector }: AnswerOptions): Promis
       throw new GreenlitError('unknown-task', `The run "${folder.name}" has no task ${task}.`, { hint });
     }
     journal.send(answerChannel(unit.id), text.trim());
-    return { live: folder.live, plan: record.heading.plan };
+    return { live: folder.live, plan: record.heading.plan, flags: record.flags };
   } finally {
     journal.close();
   }

@@ -18,10 +18,11 @@ export interface Pin {
 }
 
 /** Jobs and budget only pace a run, so they change without a new journal. */
-const essence = ({ jobs: _jobs, limits: { budgetUsd: _budget, ...limits }, ...rest }: Config): unknown => [
-  rest,
-  limits,
-];
+const essence = ({
+  jobs: _jobs,
+  limits: { budgetUsd: _usd, budgetTokens: _tokens, ...limits },
+  ...rest
+}: Config): unknown => [rest, limits];
 
 export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 

@@ -5,6 +5,7 @@ import { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import { Pause } from '../model/errors.ts';
 import type { Recorded, RunEvent } from '../model/events.ts';
+import { flagWords, type RunFlags } from '../model/flags.ts';
 import { RunRecord } from '../model/fold.ts';
 import type { RunStatus } from '../model/status.ts';
 import { JOBS_CHANNEL } from '../model/steps.ts';
@@ -18,18 +19,10 @@ import { RunFolder } from './run-folder.ts';
 import { knownIds } from './selection.ts';
 import { type Session, stepContext } from './session.ts';
 
-export interface RunOptions {
+export interface RunOptions extends RunFlags {
   plan: string;
   cwd?: string;
-  jobs?: number;
-  profile?: string;
-  agent?: string;
-  budgetUsd?: number;
-  /** Let the tests that fail at the start go on failing. */
-  acceptFailures?: boolean;
-  only?: string[];
   retry?: string[];
-  skip?: string[];
   /** Where workspaces are kept. The user's cache folder by default. */
   cacheFolder?: string;
   signal?: AbortSignal;
@@ -74,35 +67,50 @@ export async function run(options: RunOptions): Promise<RunStatus> {
       }
     };
     const session = { repository, store, folder, planPath, journal, record, catchUp, cacheFolder: options.cacheFolder };
-    await work(session, course, { head, notices, questions, signal: options.signal ?? new AbortController().signal });
+    await work(session, course, {
+      head,
+      flags: flagWords(options),
+      notices,
+      questions,
+      signal: options.signal ?? new AbortController().signal,
+    });
     return folder.describe(record, false);
   } finally {
     for (const close of closers) close();
   }
 }
 
-function withFlags(config: Config, { jobs, profile, budgetUsd, acceptFailures }: RunOptions): Config {
+function withFlags(config: Config, { jobs, profile, budgetUsd, budgetTokens, acceptFailures }: RunOptions): Config {
   return {
     ...config,
     acceptFailures: acceptFailures ?? config.acceptFailures,
     jobs: jobs ?? config.jobs,
     profile: profile === undefined ? config.profile : parseProfile(profile),
-    limits: { ...config.limits, budgetUsd: budgetUsd ?? config.limits.budgetUsd },
+    limits: {
+      ...config.limits,
+      budgetUsd: budgetUsd ?? config.limits.budgetUsd,
+      budgetTokens: budgetTokens ?? config.limits.budgetTokens,
+    },
   };
 }
 
 interface Occasion {
   head: string;
+  flags: string[];
   notices: string[];
   questions: Questions;
   signal: AbortSignal;
 }
 
-async function work(session: Session, course: Course, { head, notices, questions, signal }: Occasion): Promise<void> {
+async function work(
+  session: Session,
+  course: Course,
+  { head, flags, notices, questions, signal }: Occasion,
+): Promise<void> {
   const { journal, record, catchUp } = session;
   const { pin, execution } = await resume(session, course, head);
   const context = await stepContext(session, pin, course.config);
-  journal.note({ type: 'started' });
+  journal.note({ type: 'started', flags });
   for (const message of notices) journal.note({ type: 'notice', message });
   journal.send(JOBS_CHANNEL, String(course.config.jobs));
   catchUp();

@@ -11,6 +11,7 @@ import { readGuidance } from '../roles/guidance.ts';
 import type { Ledger, StepContext } from '../steps/context.ts';
 import { Turns } from '../steps/turns.ts';
 import { WorkspacePool } from '../workspaces/pool.ts';
+import { maskFor } from './mask.ts';
 import type { Pin } from './pin.ts';
 import type { RunFolder } from './run-folder.ts';
 
@@ -58,7 +59,8 @@ export async function stepContext(
     cacheFolder: session.cacheFolder,
     timeoutMs: limits.testTimeoutMs,
   });
-  const bench = new Bench({ config, store, pool, supervisor, folder: path });
+  const mask = await maskFor(repository, copy);
+  const bench = new Bench({ mask, config, store, pool, supervisor, folder: path });
   const host = { supervisor, root: repository.root };
   return {
     name,
@@ -78,6 +80,6 @@ export async function stepContext(
       planPath: session.planPath,
       folder: path,
     }),
-    turns: new Turns({ config, host, ledger, folder: path, spentUsd: () => record.spend.costUsd }),
+    turns: new Turns({ config, host, ledger, folder: path, mask, spend: record.spend }),
   };
 }

@@ -36,6 +36,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .option('--profile <name>', 'the stages that a task goes through')
     .option(...AGENT_FLAG)
     .option('--budget <usd>', 'pause once the run has cost this much', dollars)
+    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)
     .option('--accept-failures', 'let the tests that fail at the start go on failing, and no others')
     .option('--only <ids>', 'run only these tasks and those that they need', taskIds)
     .option('--retry <ids>', 'give these failed tasks another try', taskIds)

@@ -48,12 +48,15 @@ const limits = section({
   agentTimeout: duration.prefault('60m'),
   idleTimeout: duration.prefault('10m'),
   testTimeout: duration.prefault('30m'),
+  providerWait: duration.prefault('6h'),
+  budgetTokens: count(1).optional(),
   budgetUsd: z.number(BUDGET_HINT).positive(BUDGET_HINT).optional(),
-}).transform(({ agentTimeout, idleTimeout, testTimeout, ...rest }) => ({
+}).transform(({ agentTimeout, idleTimeout, testTimeout, providerWait, ...rest }) => ({
   ...rest,
   agentTimeoutMs: agentTimeout,
   idleTimeoutMs: idleTimeout,
   testTimeoutMs: testTimeout,
+  providerWaitMs: providerWait,
 }));
 
 /** A new key is one line here and one in `Config`. Each message is worded as the user's next step. */

@@ -8,6 +8,7 @@ import type { NamedTest } from '../model/reports.ts';
 import { digest } from '../process/digest.ts';
 import { withLogFile } from '../process/log-file.ts';
 import type { Launcher } from '../process/supervisor.ts';
+import { type Mask, maskStrings } from '../secrets/mask.ts';
 import type { Workspace, WorkspacePool } from '../workspaces/pool.ts';
 import type { Commands } from './commands.ts';
 import { runSuite, type SuiteResult } from './suite.ts';
@@ -18,6 +19,7 @@ export interface BenchOptions {
   store: Store;
   pool: WorkspacePool;
   supervisor: Launcher;
+  mask: Mask;
   /** The run's folder. */
   folder: string;
 }
@@ -103,10 +105,10 @@ export class Bench {
     workspace: Workspace,
     logs: string,
   ): Promise<TrialResult> {
-    const { config, store, supervisor, folder } = this.#options;
+    const { config, store, supervisor, mask, folder } = this.#options;
     const setupLog = `${logs}-setup.log`;
     const [prepared, files] = await Promise.all([
-      withLogFile(join(folder, setupLog), (log) => workspace.prepare(signal, log)),
+      withLogFile(join(folder, setupLog), mask, (log) => workspace.prepare(signal, log)),
       store.files(commit),
     ]);
     const results: TrialResult = {};
@@ -122,12 +124,12 @@ export class Bench {
       const place = { workspace: workspace.path, env: prepared.env, files, scratch, supervisor };
       const run = { ...place, command, only, signal, report: config.report, timeoutMs: config.limits.testTimeoutMs };
       const logPath = `${logs}-${kind}.log`;
-      const result = await withLogFile(join(folder, logPath), (log) => {
+      const result = await withLogFile(join(folder, logPath), mask, (log) => {
         log(`$ ${command}`);
         return runSuite({ ...run, log });
       }).finally(() => rmSync(scratch, { recursive: true, force: true }));
       results[kind] = { ...result, command, log: logPath };
     }
-    return results;
+    return maskStrings(results, mask);
   }
 }

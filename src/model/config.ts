@@ -17,7 +17,10 @@ export interface Limits {
   agentTimeoutMs: number;
   idleTimeoutMs: number;
   testTimeoutMs: number;
+  /** The longest that turns wait for a provider's limit to lift before the run pauses. */
+  providerWaitMs: number;
   budgetUsd?: number;
+  budgetTokens?: number;
 }
 
 /** `greenlit.yaml` with its defaults filled in. */

@@ -1,7 +1,7 @@
 import type { RunRecord, UnitRecord } from './fold.ts';
 import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
-import type { RunStatus, TaskStatus } from './status.ts';
+import type { RunStatus, Spend, SpendStatus, TaskStatus } from './status.ts';
 
 /** Gates that every task owes. One that never ran is listed as skipped. */
 const OWED_GATES = ['red', 'tests', 'integrity', 'spec-review', 'quality-review', 'merge'];
@@ -23,7 +23,7 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
     rounds: unit.work?.rounds ?? 0,
     evidence: evidenceFolder(unit.id),
     gates: gatesOf(unit),
-    ...unit.spend,
+    ...describeSpend(unit.spend),
   });
   const tasks = [...record.tasks.values()];
   const landed = tasks.filter((unit) => unit.settled?.state === 'landed');
@@ -32,15 +32,19 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
     state,
     reason: crashed ? 'The run was cut short. The same command carries on.' : record.reason,
     commits: record.commits,
-    ...record.spend,
+    ...describeSpend(record.spend),
+    flags: record.flags,
     elapsedMs: record.elapsedMs,
     baseline: record.baseline,
     tasks: tasks.map(describe),
     integration: describe(record.integration),
     findings: [...landed, record.integration].flatMap((unit) => [...unit.findings.values()]),
-    byRole: record.byRole,
+    byRole: Object.fromEntries(Object.entries(record.byRole).map(([role, spend]) => [role, describeSpend(spend)])),
   };
 }
+
+const describeSpend = (spend: Spend): SpendStatus =>
+  spend.turns > 0 && spend.unpricedTurns === spend.turns ? { ...spend, costUsd: null } : spend;
 
 type Standing = Pick<TaskStatus, 'state' | 'stage' | 'commit' | 'reason' | 'ref'>;
 

@@ -23,7 +23,7 @@ export type RunEvent =
   /** Opens each journal. */
   | { type: 'planned'; name: string; plan: string; title: string; branch: string; base: string; tasks: PlannedTask[] }
   /** Opens each `run` command. */
-  | { type: 'started' }
+  | { type: 'started'; flags: string[] }
   | { type: 'notice'; message: string; task?: string }
   | { type: 'baseline'; gates: GateResult[] }
   /** A unit enters the stage that `work` names. */

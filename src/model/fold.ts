@@ -1,4 +1,4 @@
-import type { Usage } from './agent.ts';
+import type { AgentFault, Usage } from './agent.ts';
 import type { PlannedTask, Recorded, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
@@ -24,6 +24,7 @@ export class RunRecord {
   heading = { name: '', plan: '', title: '', branch: '', base: '' };
   state: RunState = 'running';
   reason: string | undefined;
+  flags: string[] = [];
   baseline: GateResult[] = [];
   tasks = new Map<string, UnitRecord>();
   integration = newUnit({ id: INTEGRATION, title: 'Integration review', needs: [] });
@@ -60,9 +61,13 @@ export class RunRecord {
         break;
       }
       case 'started':
+        this.state = 'running';
+        this.reason = undefined;
+        this.flags = event.flags;
+        break;
       case 'ended':
-        this.state = event.type === 'started' ? 'running' : event.state;
-        this.reason = event.type === 'started' ? undefined : event.reason;
+        this.state = event.state;
+        this.reason = event.reason;
         break;
       case 'baseline':
         this.baseline = event.gates;
@@ -72,7 +77,7 @@ export class RunRecord {
         break;
       case 'turn-ended':
         for (const spend of [this.spend, (this.byRole[event.role] ??= noSpend()), this.unit(event.task)?.spend]) {
-          if (spend) addTurn(spend, event.usage, event.fault !== undefined);
+          if (spend) addTurn(spend, event.usage, event.fault);
         }
         break;
       case 'settled':
@@ -132,8 +137,9 @@ function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
 
 const noSpend = (): Spend => ({ costUsd: 0, inputTokens: 0, outputTokens: 0, turns: 0, unpricedTurns: 0 });
 
-function addTurn(spend: Spend, usage: Usage | undefined, faulted: boolean): void {
-  if (faulted && !usage) return;
+function addTurn(spend: Spend, usage: Usage | undefined, fault: AgentFault | undefined): void {
+  // A turn that the provider turned away used nothing. One that timed out used an unknown amount.
+  if (fault && fault.kind !== 'timeout' && !usage) return;
   spend.turns += 1;
   spend.inputTokens += usage?.inputTokens ?? 0;
   spend.outputTokens += usage?.outputTokens ?? 0;

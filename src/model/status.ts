@@ -13,7 +13,10 @@ export interface Spend {
   unpricedTurns: number;
 }
 
-export interface TaskStatus extends Spend {
+/** The cost is null when turns were taken and none reported one: unknown is not zero. */
+export type SpendStatus = Omit<Spend, 'costUsd'> & { costUsd: number | null };
+
+export interface TaskStatus extends SpendStatus {
   id: string;
   title: string;
   state: 'pending' | 'running' | 'waiting' | 'landed' | 'failed' | 'skipped';
@@ -31,10 +34,12 @@ export interface TaskStatus extends Spend {
   gates: GateResult[];
 }
 
-export interface RunStatus extends Spend {
+export interface RunStatus extends SpendStatus {
   name: string;
   title: string;
   plan: string;
+  /** The flags that its latest `run` command had, as typed. */
+  flags: string[];
   state: RunState;
   /** Why it paused or failed. */
   reason?: string;
@@ -48,7 +53,7 @@ export interface RunStatus extends Spend {
   integration: TaskStatus;
   /** Findings on landed work that blocked nothing. Those of plane C are unproved risks. */
   findings: OpenFinding[];
-  byRole: Partial<Record<Role, Spend>>;
+  byRole: Partial<Record<Role, SpendStatus>>;
   /** Time spent running, pauses left out. */
   elapsedMs: number;
 }

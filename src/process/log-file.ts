@@ -1,17 +1,22 @@
-import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Mask } from '../secrets/mask.ts';
 
 const FLUSH_CHARS = 64 * 1024;
 
 /** Gives `use` a way to append lines to a file. Lines that arrive together are written together. */
-export async function withLogFile<T>(path: string, use: (log: (line: string) => void) => Promise<T>): Promise<T> {
+export async function withLogFile<T>(
+  path: string,
+  mask: Mask,
+  use: (log: (line: string) => void) => Promise<T>,
+): Promise<T> {
   mkdirSync(dirname(path), { recursive: true });
   const descriptor = openSync(path, 'a');
   let pending = '';
   let failure: unknown;
   const flush = (): void => {
     try {
-      if (pending) writeSync(descriptor, pending);
+      if (pending) appendFileSync(descriptor, mask(pending));
     } catch (error) {
       failure = error;
     }

@@ -1,17 +1,20 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AgentHost, assignmentFor, createAgent } from '../agents/index.ts';
-import type { Agent, Memory, TurnOutcome } from '../model/agent.ts';
+import type { Agent, TurnOutcome } from '../model/agent.ts';
 import type { Config } from '../model/config.ts';
-import { Pause } from '../model/errors.ts';
 import { taskFolder } from '../model/paths.ts';
 import { INTEGRATION } from '../model/plan.ts';
 import type { Phase, Role } from '../model/roles.ts';
+import type { Spend } from '../model/status.ts';
+import { digest } from '../process/digest.ts';
 import { withLogFile } from '../process/log-file.ts';
 import { paragraphs, type Prompt } from '../roles/prompt.ts';
+import { type Mask, maskStrings } from '../secrets/mask.ts';
+import { blindSpot, keepBudget } from './budget.ts';
 import type { Ledger } from './context.ts';
+import { type Conversation, joinConversation } from './conversations.ts';
+import { isRefusal, Provider } from './provider.ts';
 
 export interface TurnRequest {
   /** A turn with this id is taken, and paid for, once. */
@@ -35,108 +38,107 @@ export interface TurnsOptions {
   config: Config;
   host: AgentHost;
   ledger: Ledger;
+  mask: Mask;
   /** The run's folder. */
   folder: string;
-  spentUsd(): number;
+  /** The run's running total. */
+  spend: Spend;
 }
 
-interface Conversation {
-  session: string;
-  agent: string;
-  workspace: string;
-  memory?: Memory;
-}
-
+/** Tries at one turn that may end in a time-out, a crash or a full context. */
 const MAX_TRIES = 3;
+const CUT_SHORT =
+  'An earlier try at this turn was cut short. Whatever it wrote is still in the folder: look at it, keep what is sound, and finish.';
 
 /** Takes agents' turns, and keeps each outcome so that a resumed run finds it. */
 export class Turns {
   readonly #options: TurnsOptions;
-  readonly #agents = new Map<string, Agent>();
+  readonly #agents = new Map<string, { agent: Agent; provider: Provider }>();
+  readonly #announced = new Set<string>();
 
   constructor(options: TurnsOptions) {
     this.#options = options;
   }
 
+  /** A fault is never a report. The provider's cost nothing but time, and the turn's own are bounded. */
   async take(request: TurnRequest): Promise<TurnResult> {
-    const { ledger } = this.#options;
-    for (let tries = 1; ; tries++) {
-      const id = `${request.id}#${tries}`;
-      const { fault, report } = ledger.recall<TurnOutcome>(id) ?? (await this.#call(request, id));
+    for (let nth = 1, failures = 0; ; nth++) {
+      const id = `${request.id}#${nth}`;
+      const { fault, report } = this.#options.ledger.recall<TurnOutcome>(id) ?? (await this.#try(request, id));
       if (!fault) return { report };
-      if (tries === MAX_TRIES) return { failed: `The ${request.role} failed ${tries} times. ${fault.message}` };
+      if (isRefusal(fault)) continue;
+      failures += 1;
+      if (failures === MAX_TRIES)
+        return { failed: `The ${request.role} did not finish in ${failures} tries. ${fault.message}` };
     }
   }
 
-  async #call(request: TurnRequest, id: string): Promise<TurnOutcome> {
-    const { config, ledger, folder } = this.#options;
-    const { task, role, phase, signal } = request;
-    this.#keepBudget();
+  async #try(request: TurnRequest, id: string): Promise<TurnOutcome> {
+    const { config, ledger, folder, mask, spend } = this.#options;
+    const { task, role, phase, workspace, signal } = request;
     const { agent: name, model } = assignmentFor(config, role);
-    const agent = this.#agent(name);
-    const { key, conversation } = this.#conversation(request, name);
-    const { brief, instruction } = request.prompt;
-    const prompt =
-      conversation.memory && agent.remembers
-        ? (request.followUp ?? instruction)
-        : paragraphs(brief, instruction, request.followUp);
+    const { agent, provider } = this.#agent(name);
+    keepBudget(config.limits, spend);
+    await provider.ready(signal);
+    keepBudget(config.limits, spend);
+    signal.throwIfAborted();
 
+    const conversation = joinConversation(ledger, request.conversation, { id, agent: name, workspace });
+    const prompt = mask(promptFor(request, conversation, agent));
     const turn = this.#nextTurnName(task, phase ? `${role}-${phase}` : role);
     writeFileSync(join(folder, `${turn}.prompt.md`), prompt);
     ledger.note({ type: 'turn-started', task, turn, role, phase, agent: name, log: `${turn}.log` });
-    const scratch = mkdtempSync(join(tmpdir(), 'greenlit-turn-'));
-    const remember = (memory: Memory): void => ledger.remember(key, { ...conversation, memory });
-    try {
-      const outcome = await withLogFile(join(folder, `${turn}.log`), (log) =>
-        agent.take({
-          role,
-          phase,
-          model,
-          prompt,
-          scratch,
-          signal,
-          log,
-          remember,
-          task: task === INTEGRATION ? '' : task,
-          conversation: conversation.session,
-          memory: conversation.memory,
-          schema: request.schema,
-          workspace: request.workspace,
-          env: request.env,
-          timeoutMs: config.limits.agentTimeoutMs,
-          idleTimeoutMs: config.limits.idleTimeoutMs,
-        }),
-      );
-      const { usage, fault } = outcome;
-      if (outcome.memory) remember(outcome.memory);
-      ledger.remember(id, outcome, { type: 'turn-ended', task, turn, role, usage, fault });
-      return outcome;
-    } finally {
-      rmSync(scratch, { recursive: true, force: true });
+    const scratch = join(folder, 'turns', digest([id, name]));
+    mkdirSync(scratch, { recursive: true });
+
+    const { memory, ...said } = await withLogFile(join(folder, `${turn}.log`), mask, (log) =>
+      agent.take({
+        role,
+        task: task === INTEGRATION ? '' : task,
+        phase,
+        conversation: conversation.session,
+        memory: conversation.memory,
+        remember: conversation.remember,
+        model,
+        prompt,
+        schema: request.schema,
+        workspace,
+        scratch,
+        env: request.env,
+        timeoutMs: config.limits.agentTimeoutMs,
+        idleTimeoutMs: config.limits.idleTimeoutMs,
+        signal,
+        log,
+      }),
+    );
+    const outcome = { ...maskStrings(said, mask), memory };
+    const { usage, fault } = outcome;
+    ledger.remember(id, outcome, { type: 'turn-ended', task, turn, role, usage, fault });
+    rmSync(scratch, { recursive: true, force: true });
+
+    if (fault && isRefusal(fault)) provider.refused(fault);
+    if (!fault) {
+      provider.served();
+      this.#announceOnce(blindSpot(config.limits, name, usage));
     }
+    return outcome;
   }
 
-  #keepBudget(): void {
-    const { budgetUsd } = this.#options.config.limits;
-    const spent = this.#options.spentUsd();
-    if (budgetUsd === undefined || spent < budgetUsd) return;
-    throw new Pause(`The budget of $${budgetUsd} is spent ($${spent.toFixed(2)} so far). Raise it with --budget.`);
-  }
-
-  /** A conversation cannot move to another agent or folder, so there it begins again. */
-  #conversation({ conversation, workspace }: TurnRequest, agent: string): { key: string; conversation: Conversation } {
-    const key = `conversation/${conversation}`;
-    const known = this.#options.ledger.recall<Conversation>(key);
-    if (known?.agent === agent && known.workspace === workspace) return { key, conversation: known };
-    const fresh = { session: randomUUID(), agent, workspace };
-    this.#options.ledger.remember(key, fresh);
-    return { key, conversation: fresh };
-  }
-
-  #agent(name: string): Agent {
-    const { config, host } = this.#options;
-    if (!this.#agents.has(name)) this.#agents.set(name, createAgent(config.agents[name]!, host));
+  #agent(name: string): { agent: Agent; provider: Provider } {
+    const { config, host, ledger } = this.#options;
+    if (!this.#agents.has(name)) {
+      const provider = new Provider(name, config.limits.providerWaitMs, (message) =>
+        ledger.note({ type: 'notice', message }),
+      );
+      this.#agents.set(name, { agent: createAgent(config.agents[name]!, host), provider });
+    }
     return this.#agents.get(name)!;
+  }
+
+  #announceOnce(message: string | undefined): void {
+    if (message === undefined || this.#announced.has(message)) return;
+    this.#announced.add(message);
+    this.#options.ledger.note({ type: 'notice', message });
   }
 
   #nextTurnName(task: string, label: string): string {
@@ -145,4 +147,10 @@ export class Turns {
     const number = readdirSync(folder).filter((file) => file.endsWith('.prompt.md')).length + 1;
     return `${taskFolder(task)}/${String(number).padStart(2, '0')}-${label}`;
   }
+}
+
+function promptFor({ prompt, followUp, phase }: TurnRequest, conversation: Conversation, agent: Agent): string {
+  const knowsBrief = agent.remembers && conversation.briefed && conversation.memory !== undefined;
+  const parts = knowsBrief ? [followUp ?? prompt.instruction] : [prompt.brief, prompt.instruction, followUp];
+  return paragraphs(...parts, phase !== undefined && conversation.cutShort && CUT_SHORT);
 }

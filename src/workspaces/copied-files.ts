@@ -19,7 +19,7 @@ export class CopiedFiles {
 
   /** Returns the paths that match. Where the checked-out commit has a path of its own, that stays. */
   async copyTo(folder: string): Promise<string[]> {
-    this.#paths ??= await this.#find();
+    this.#paths ??= await this.paths();
     for (const path of this.#paths) {
       const source = join(this.#repository.root, path);
       if (!statSync(source, { throwIfNoEntry: false })?.isFile() || !isFree(folder, path)) continue;
@@ -29,7 +29,7 @@ export class CopiedFiles {
     return this.#paths;
   }
 
-  async #find(): Promise<string[]> {
+  async paths(): Promise<string[]> {
     if (this.#globs.length === 0) return [];
     const pathspecs = this.#globs.map((glob) => `:(glob)${posix.join('.', glob)}`);
     const query = ['ls-files', '-z', '--others', ...EXCLUDE_TOOL_FOLDERS, '--', ...pathspecs];

@@ -10,7 +10,7 @@ test.each([
   [{ turns: 1, unpricedTurns: 0, costUsd: 0 }, '$0.00 (1 agent turn)'],
   [{ turns: 2, unpricedTurns: 0, costUsd: 0.004, inputTokens: 1200 }, '$0.0040 (2 agent turns, 1,200 tokens)'],
   [{ turns: 3, unpricedTurns: 1, costUsd: 1.5 }, 'at least $1.50 (3 agent turns; 1 reported no price)'],
-  [{ turns: 3, unpricedTurns: 3, costUsd: 0 }, 'unknown, as no turn reported a price (3 agent turns)'],
+  [{ turns: 3, unpricedTurns: 3, costUsd: null }, 'unknown, as no turn reported a price (3 agent turns)'],
 ])('the cost of %j', (spend, text) => expect(cost({ inputTokens: 0, outputTokens: 0, ...spend })).toBe(text));
 
 test('the clock gains hours when it needs them', () => {

@@ -1,28 +1,12 @@
+import type { RunFlags } from '../../model/flags.ts';
 import { stderr, stdout } from '../../terminal/screen.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
 import { conduct } from '../conduct.ts';
 
-interface Flags {
-  jobs?: number;
-  profile?: string;
-  agent?: string;
-  budget?: number;
-  only?: string[];
-  retry?: string[];
-  skip?: string[];
-  acceptFailures?: boolean;
-  json?: boolean;
-}
+type Flags = Omit<RunFlags, 'budgetUsd'> & { budget?: number; retry?: string[]; json?: boolean };
 
-export async function runCommand(plan: string, { json, retry, ...lasting }: Flags): Promise<number> {
-  const { budget, ...options } = lasting;
-  const { status, exitCode } = await conduct({ ...options, plan, retry, budgetUsd: budget }, json);
-  const again = [
-    plan,
-    ...Object.entries(lasting).flatMap(([flag, value]) =>
-      flag === 'acceptFailures' ? ['--accept-failures'] : [`--${flag}`, String(value)],
-    ),
-  ];
-  if (status) (json ? stderr : stdout).print([...summary(status), ...nextSteps(status, again)]);
+export async function runCommand(plan: string, { json, budget, ...options }: Flags): Promise<number> {
+  const { status, exitCode } = await conduct({ ...options, plan, budgetUsd: budget }, json);
+  if (status) (json ? stderr : stdout).print([...summary(status), ...nextSteps(status, plan)]);
   return exitCode;
 }

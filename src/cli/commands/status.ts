@@ -6,5 +6,5 @@ import { planFromHere } from '../plan-path.ts';
 export async function statusCommand(flags: { run?: string; json?: boolean }): Promise<void> {
   const run = await status({ run: flags.run });
   if (flags.json) stdout.json(run, 2);
-  else stdout.print([...summary(run), ...nextSteps(run, [await planFromHere(run.plan)])]);
+  else stdout.print([...summary(run), ...nextSteps(run, await planFromHere(run.plan))]);
 }

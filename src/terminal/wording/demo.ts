@@ -21,7 +21,7 @@ export const demoClosing = (run: RunStatus, root: string, agent: string | undefi
     command('git', 'log', '--stat', run.branch),
     command('greenlit', 'logs', '1'),
   ]),
-  ...nextSteps(run, [run.plan, ...(agent ? ['--agent', agent] : [])]),
+  ...nextSteps(run, run.plan),
   ...section('To try next', [
     ...(agent ? [] : [command('greenlit', 'demo', '--agent', 'claude')]),
     command('greenlit', 'check', 'your-plan.md'),

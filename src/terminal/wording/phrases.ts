@@ -1,5 +1,5 @@
 import { INTEGRATION } from '../../model/plan.ts';
-import type { Spend } from '../../model/status.ts';
+import type { SpendStatus } from '../../model/status.ts';
 import { type Line, plain, type Tone } from '../screen.ts';
 
 const BRIEF_LENGTH = 160;
@@ -44,12 +44,12 @@ export function clock(ms: number): string {
   return [...(hours ? [hours] : []), ...rest.map((part) => String(part).padStart(2, '0'))].join(':');
 }
 
-export function cost({ costUsd, turns, unpricedTurns, inputTokens, outputTokens }: Spend): string {
+export function cost({ costUsd, turns, unpricedTurns, inputTokens, outputTokens }: SpendStatus): string {
   if (turns === 0) return 'no agent turns';
   const tokens = inputTokens + outputTokens;
   const used = `${count(turns, 'agent turn')}${tokens > 0 ? `, ${count(tokens, 'token')}` : ''}`;
+  if (costUsd === null) return `unknown, as no turn reported a price (${used})`;
   const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
-  if (unpricedTurns === turns) return `unknown, as no turn reported a price (${used})`;
   if (unpricedTurns > 0) return `at least ${dollars} (${used}; ${unpricedTurns} reported no price)`;
   return `${dollars} (${used})`;
 }
