@@ -1,12 +1,12 @@
 import type { AgentFault, Turn, TurnOutcome } from '../model/agent.ts';
 import type { Controls, ProcessResult } from '../process/supervisor.ts';
 import type { Program } from './program.ts';
-import { brief, type Listener, type StreamReader } from './reader.ts';
+import { brief } from './reader.ts';
+import { lastWord, type Protocol, savedOutcome, saveOutcome, stdoutFile } from './saved-turn.ts';
 
-export interface Launch {
+export interface Launch extends Protocol {
   args: string[];
   env?: Record<string, string | undefined>;
-  reader(listener: Listener): StreamReader;
   /** How long stdout may be quiet, after the agent's last word, before the program is ended. */
   lingerMs(outcome: TurnOutcome): number;
   /** What the program prints on stderr, before any event, when the conversation to resume is gone. */
@@ -15,12 +15,22 @@ export interface Launch {
 
 const STDERR_TAIL_CHARS = 2000;
 const SAVE_SESSION_MS = 5000;
+/** Silence after which a line with no line break may be all that is coming. */
+const UNFINISHED_LINE_MS = 5000;
 
 /** A program that has reported gets time to save its session. One that met a fault would spend that time retrying. */
 export const lingerUnlessFaulted = (outcome: TurnOutcome): number => (outcome.fault ? 250 : SAVE_SESSION_MS);
 
-/** Runs one turn as one process, with the prompt on stdin. */
+/** Runs one turn as one process, with the prompt on stdin, unless an earlier start of it has finished. */
 export async function launch(program: Program, turn: Turn, spec: Launch): Promise<TurnOutcome> {
+  const saved = await savedOutcome(turn, spec);
+  if (saved) turn.log('The agent had finished this turn before the run stopped, so it was not started again.');
+  const outcome = saved ?? (await runProgram(program, turn, spec));
+  saveOutcome(turn, outcome);
+  return outcome;
+}
+
+async function runProgram(program: Program, turn: Turn, spec: Launch): Promise<TurnOutcome> {
   let controls: Controls | undefined;
   let linger: NodeJS.Timeout | undefined;
   let stderr = '';
@@ -38,6 +48,17 @@ export async function launch(program: Program, turn: Turn, spec: Launch): Promis
       timeoutMs: turn.timeoutMs,
       idleTimeoutMs: turn.idleTimeoutMs,
       signal: turn.signal,
+      stdoutFile: stdoutFile(turn),
+      onUnfinishedLine(given) {
+        clearTimeout(linger);
+        // The reader cannot take back half a line, so another one tries it. Its failure leaves the time-outs to act.
+        const tryIt = (): Promise<void> =>
+          lastWord(turn, spec).then(
+            (word) => word && given.finish(),
+            () => {},
+          );
+        linger = setTimeout(reader.concluded() ? () => given.finish() : tryIt, UNFINISHED_LINE_MS);
+      },
       onLine(line, stream, given) {
         controls = given;
         if (stream === 'stderr') {
@@ -47,7 +68,7 @@ export async function launch(program: Program, turn: Turn, spec: Launch): Promis
         }
         reader.read(line);
         clearTimeout(linger);
-        if (reader.concluded()) linger = setTimeout(() => given.finish(0), spec.lingerMs(reader.outcome()));
+        if (reader.concluded()) linger = setTimeout(() => given.finish(), spec.lingerMs(reader.outcome()));
       },
     })
     .finally(() => clearTimeout(linger));

@@ -19,6 +19,8 @@ export type ErrorCode =
   | 'setup-failed'
   | 'red-baseline'
   | 'already-running'
+  | 'disk-full'
+  | 'not-stopped'
   | 'git-failed'
   | 'internal';
 

@@ -25,6 +25,7 @@ export function commandAgent(program: Program): Agent {
           GREENLIT_MODEL: turn.model,
         },
         reader: (listener) => readCommand(turn.schema, listener),
+        openEnded: true,
         lingerMs: () => QUIET_MS,
       });
     },
