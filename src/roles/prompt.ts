@@ -16,6 +16,8 @@ export interface Background {
   preamble: string;
 }
 
+const MAX_ECHO_CHARS = 20_000;
+
 type Part = string | false | undefined;
 
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join('\n\n');
@@ -49,9 +51,14 @@ export const answersSection = (answers: Answer[]): string | undefined =>
 export const heading = (role: Role, step: string, task: Task | undefined): string =>
   `# ${role}: ${step}${task ? `, task ${task.id}` : ''}`;
 
-export const askAgain = (title: string, faults: string[]): string =>
+/** For an agent that keeps no conversation, and could otherwise only start its work again. */
+export const lastReport = (report: unknown): string | undefined =>
+  report ? section('your-last-report', JSON.stringify(report).slice(0, MAX_ECHO_CHARS)) : undefined;
+
+export const askAgain = (title: string, faults: string[], report?: unknown): string =>
   paragraphs(
     title,
+    lastReport(report),
     'Your report could not be accepted:',
     bullets(faults),
     'Send the whole report again with that put right. The work itself need not be repeated.',

@@ -31,9 +31,9 @@ const RULES = `You are writing one task of a larger plan, alone, in a private co
 - Write the least code that meets the task, in the style of the code around it. Add nothing that it does not ask for.
 - Test real behaviour. Mock only a service that cannot run on this machine.
 - Do not delete, skip or weaken a test, special-case a test's inputs, or change how tests run. If the task really needs an existing test or the test set-up to change, list that file in "testChanges" with the reason.
-- Leave your work as files. The engine commits it. Do not commit, push, publish or deploy, even where the task's steps say to.
+- Leave your work as files. The engine commits it. Do not commit, push, publish or deploy, even where the task's steps say to. The engine also runs the plan, so pass over any note on how to do that (skills, sub-agents, branches, ticking boxes).
 - Files that git ignores do not reach the checks, so declare any dependency in the project's manifest. You may install packages and run the tests.
-- If the task can be read in ways that lead to different code, report "question" and do not guess. If it cannot be done properly, report "blocked" and say why. Both are good outcomes; a "done" that is not true is the only bad one.
+- If the task can be read in ways that lead to different code, report "question" and do not guess. If it cannot be done properly, report "blocked" and say why; where one fits, add "abort": {"cause": "missing_input" | "outside_role" | "guardrail" | "low_confidence", "detail"}. Both are good outcomes; a "done" that is not true is the only bad one.
 
 End each turn with one JSON object, your report:
 {"status": "done" | "question" | "blocked", "summary": "one line", "question"?: "…", "testChanges"?: [{"file", "reason"}]}, with the fields that the turn asks for.`;
@@ -42,7 +42,7 @@ const RED = `Write the tests for this task, and no implementation yet. Add only 
 
 Report those that fail as "tests": [{"file", "name", "failure"?}], with the name and the error message as the runner prints them. They must keep their names from here on. If no test could fail first (docs, configuration, a pure refactor, tests of behaviour that already exists, a task that only verifies), change nothing in this turn and give the reason as "noTest". A reviewer must agree with it.`;
 
-const FINISH = `Before you report, run the whole suite, then read your own diff against the task: is every requirement met, and is anything there that was not asked for? Give a "commitMessage" for the whole change: a short imperative subject, a blank line, and why.`;
+const SELF_REVIEW = `Before you report, run the whole suite, then read your own diff against the task: is every requirement met, and is anything there that was not asked for?`;
 
 const FIX = `The work in this folder was sent back. Other tasks' work may have been merged into it, so read a file again before you edit it. Confirm each problem below, then mend its cause and nothing else. If one is mistaken, leave that code as it is; if you cannot go on without a decision, ask.`;
 
@@ -54,29 +54,59 @@ export function writerPrompt(facts: WriterFacts): Prompt {
       RULES,
       backgroundFor(role, background),
       section('provided-by-earlier-tasks', facts.interfaces),
-      task
-        ? taskSection(task)
-        : 'Every task has landed. Your task is to mend what the review of the whole branch found.',
+      task ? taskSection(task) : branchTask(work),
+      phase === 'fix' && workSoFar(work),
     ),
     instruction: paragraphs(
       heading(role, phase, task),
       answersSection(work.answers),
-      { red: RED, green: green(work), fix: FIX }[phase],
+      { red: RED, green: green(task, work), fix: FIX }[phase],
       phase === 'red' && work.problems.length > 0 && 'Your last try at this did not pass the check:',
       section('problems', bullets(work.problems.map(({ from, text }) => `[${from}] ${text}`))),
       section('dependency-set-up-failed', facts.setupFailure),
       facts.testCommand
         ? `The suite runs with: ${facts.testCommand}`
         : 'The project has no test command yet. If this task has tests, set one up in the usual way for its language.',
-      phase !== 'red' && FINISH,
+      phase !== 'red' && finish(work),
     ),
   };
 }
 
-function green({ red }: Work): string {
-  if (!red?.tests.length) return 'This task needs no failing test. Now carry it out, and keep the suite green.';
+const testList = (work: Work): string => bullets(work.red?.tests.map(({ file, name }) => `${file}: ${name}`) ?? []);
+
+function green(task: Task | undefined, work: Work): string {
+  if (work.red?.tests.length) {
+    return paragraphs(
+      'The engine saw these tests fail. Now implement the whole task, so that they pass as they are written:',
+      testList(work),
+    );
+  }
+  return task?.verifiesOnly
+    ? 'This task only verifies. Run its checks, and change nothing unless one fails.'
+    : 'Now carry out the whole task, and leave the suite passing.';
+}
+
+/** The first turn's problems are the purpose itself, so only later turns need it said. */
+const branchTask = ({ purpose = [], turns }: Work): string =>
+  paragraphs(
+    "The plan's tasks are already in this folder. Your task is to mend what the review of the whole branch found.",
+    turns > 0 && section('found-by-that-review', bullets(purpose)),
+  );
+
+/** A fresh conversation has not seen the earlier turns. */
+function workSoFar(work: Work): string {
+  const { base, head } = work.change;
   return paragraphs(
-    'The engine saw these tests fail. Now implement the whole task, so that they pass as they are written:',
-    bullets(red.tests.map(({ file, name }) => `${file}: ${name}`)),
+    base !== head && `To see the work so far: git diff ${base.slice(0, 12)} ${head.slice(0, 12)}`,
+    section('tests-that-must-stay-and-pass', testList(work)),
   );
 }
+
+/** The task lands as one commit, so a fix must not replace its message with one about the fix. */
+const finish = ({ message }: Work): string =>
+  message === undefined
+    ? `${SELF_REVIEW} Give a "commitMessage" for the whole change: a short imperative subject, a blank line, and why.`
+    : paragraphs(
+        `${SELF_REVIEW} The whole change lands as one commit with the message below. Give a new "commitMessage" only if this one is no longer true.`,
+        section('commit-message', message),
+      );

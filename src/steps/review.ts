@@ -4,10 +4,13 @@ import type { ReviewInput, ReviewResult, StepCall } from '../model/steps.ts';
 import type { Change } from '../model/work.ts';
 import { askAgain, bullets, heading, paragraphs, type Prompt } from '../roles/prompt.ts';
 import { MAX_REPORTS, type Reading, REVIEW_REPORT } from '../roles/reports.ts';
-import { ASK_FOR_EVIDENCE, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
+import { afterViolation, askForEvidence, needsEvidence, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
 import { prepareDiff } from './prepared-diff.ts';
+import type { TurnRequest } from './turns.ts';
+
+type Reply = { report: unknown } | { violation: string };
 
 interface Sitting {
   context: StepContext;
@@ -35,28 +38,22 @@ export async function review(context: StepContext, input: ReviewInput, call: Ste
 async function getReport(
   sitting: Sitting,
 ): Promise<{ report: ReviewReport } | { aborted: string } | { failed: string }> {
-  const { context, input, workspace, call } = sitting;
+  const { context, input, call } = sitting;
   const { task, role } = input;
   const title = heading(role, 'review', context.tasks.get(task));
   let conversation = `${call.key}/1`;
-  let prompt = await setUp(sitting, conversation);
   let followUp: string | undefined;
   let askedForEvidence = false;
   for (let nth = 1, invalid = 0; ; nth++) {
-    const id = `${call.key}/${nth}`;
-    const turn = { id, task, role, conversation, prompt, followUp, schema: REVIEW_REPORT.schema };
-    const result = await context.turns.take({ ...turn, workspace: workspace.path, env: {}, signal: call.signal });
-    if ('failed' in result) return result;
+    const reply = await ask(sitting, { id: `${call.key}/${nth}`, conversation, followUp });
+    if ('failed' in reply) return reply;
 
-    const edited = await editedFiles(sitting, id);
-    const violation = `It changed ${edited.join(', ')}, and reviewers may change nothing.`;
-    const reading = edited.length > 0 ? { faults: [violation] } : await read(sitting, result.report);
+    const reading = 'violation' in reply ? { faults: [reply.violation] } : await read(sitting, reply.report);
     if ('aborted' in reading) return { aborted: `The ${role} cannot judge this (${reading.aborted})` };
     if ('report' in reading) {
-      const assumed = reading.report.findings.filter(({ plane, severity }) => plane === 'C' && severity !== 'minor');
-      if (assumed.length === 0 || askedForEvidence) return reading;
+      if (askedForEvidence || !reading.report.findings.some(needsEvidence)) return reading;
       askedForEvidence = true;
-      followUp = paragraphs(title, ASK_FOR_EVIDENCE, bullets(assumed.map(({ message }) => message)));
+      followUp = askForEvidence(title, reading.report);
       continue;
     }
 
@@ -64,13 +61,49 @@ async function getReport(
     invalid += 1;
     if (invalid === MAX_REPORTS)
       return { failed: `The ${role} gave ${invalid} invalid reports. ${reading.faults.join(' ')}` };
-    followUp = edited.length > 0 ? undefined : askAgain(title, reading.faults);
-    if (edited.length > 0) {
+    if ('violation' in reply) {
       conversation = `${call.key}/${nth + 1}`;
-      prompt = await setUp(sitting, conversation);
+      followUp = afterViolation(title, reply.violation);
+      askedForEvidence = false;
+    } else {
+      followUp = askAgain(title, reading.faults, reply.report);
     }
   }
 }
+
+/** A reply is kept with what its turn did to the folder, because a resumed run finds the folder in a later state. */
+async function ask(
+  sitting: Sitting,
+  turn: Pick<TurnRequest, 'id' | 'conversation' | 'followUp'>,
+): Promise<Reply | { failed: string }> {
+  const { context, input, workspace, call } = sitting;
+  const known = context.ledger.recall<Reply>(`${turn.id}/reply`);
+  if (known) return known;
+  const result = await context.turns.take({
+    ...turn,
+    task: input.task,
+    role: input.role,
+    prompt: await setUp(sitting, turn.conversation),
+    schema: REVIEW_REPORT.schema,
+    workspace: workspace.path,
+    env: {},
+    signal: call.signal,
+  });
+  if ('failed' in result) return result;
+  const changed = await workspace.changesSince(input.change.head);
+  const reply: Reply =
+    changed.length > 0
+      ? { violation: `It changed ${changed.slice(0, 10).join(', ')}, and reviewers may change nothing.` }
+      : { report: withRelativePaths(result.report, workspace.path) };
+  context.ledger.remember(`${turn.id}/reply`, reply);
+  return reply;
+}
+
+/** Agents often cite absolute paths, which mean nothing once the workspace is reused. */
+const withRelativePaths = (report: unknown, folder: string): unknown =>
+  JSON.parse(JSON.stringify(report ?? null), (_, value) =>
+    typeof value === 'string' ? value.replaceAll(`${folder}/`, '') : value,
+  );
 
 async function setUp({ context, input, workspace, since }: Sitting, conversation: string): Promise<Prompt> {
   const { store, tasks, background } = context;
@@ -91,26 +124,16 @@ async function setUp({ context, input, workspace, since }: Sitting, conversation
   return reviewerPrompt({ background, input, task: tasks.get(input.task), purpose, diff, diffSince });
 }
 
-async function editedFiles({ context: { ledger, store }, input, workspace }: Sitting, turn: string): Promise<string[]> {
-  const known = ledger.recall<string[]>(`${turn}/edited`);
-  if (known) return known;
-  const base = input.change.head;
-  const head = await workspace.snapshot(base);
-  const edited = head === base ? [] : (await store.changedFiles({ base, head })).slice(0, 10).map(({ path }) => path);
-  ledger.remember(`${turn}/edited`, edited);
-  return edited;
-}
-
-async function read({ context: { store }, input, workspace }: Sitting, raw: unknown): Promise<Reading<ReviewReport>> {
-  // Agents often cite absolute paths, which mean nothing once the workspace is reused.
-  const relative: unknown = raw && JSON.parse(JSON.stringify(raw).replaceAll(`${workspace.path}/`, ''));
-  const reading = REVIEW_REPORT.read(relative);
+async function read({ context: { store }, input }: Sitting, raw: unknown): Promise<Reading<ReviewReport>> {
+  const reading = REVIEW_REPORT.read(raw);
   if (!('report' in reading)) return reading;
   const { base, head } = input.change;
-  const lineCount = async (path: string): Promise<number | undefined> => {
-    // A file that the change deletes can only be cited as it was.
-    const text = (await store.read(head, path)) ?? (await store.read(base, path));
-    return text?.replace(/\n$/, '').split('\n').length;
+  const [{ paths }, changed] = await Promise.all([store.files(head), store.changedFiles(input.change)]);
+  // A file that the change deletes can only be cited as it was.
+  const deleted = new Set(changed.filter(({ status }) => status === 'deleted').map(({ path }) => path));
+  const files = {
+    paths: [...paths, ...deleted],
+    read: (path: string) => store.read(deleted.has(path) ? base : head, path),
   };
-  return checkClaims(reading.report, { owesCriteria: REVIEWERS[input.role].owesCriteria, lineCount });
+  return checkClaims(reading.report, { owesCriteria: REVIEWERS[input.role].owesCriteria, files });
 }

@@ -1,4 +1,5 @@
 import { appendFileSync, cpSync, mkdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BRANCH, contentSettings, writeGitDir } from '../git/git-dir.ts';
 import { replaceFile } from '../git/replace-file.ts';
@@ -9,7 +10,7 @@ import type { WorkTree } from './work-tree.ts';
 
 const REFUSE_PUSH = '#!/bin/sh\necho "greenlit: a workspace cannot push" >&2\nexit 1\n';
 
-/** Gives the folder a new `.git` at `commit`, for the git commands of agents and tests. The engine never reads it. */
+/** Gives the folder a new `.git` at `commit`, for the git commands of agents and tests. The engine runs no git in it. */
 export async function writeAgentGitDir(
   tree: WorkTree,
   commit: string,
@@ -38,4 +39,11 @@ export async function writeAgentGitDir(
   appendFileSync(join(folder, 'info/exclude'), `\n${TOOL_FOLDERS.join('\n')}\n`);
   // git goes by the index's own time to tell which files may have changed within the same second.
   cpSync(tree.index, join(folder, 'index'), { preserveTimestamps: true });
+}
+
+/** Whether HEAD is still where `writeAgentGitDir` put it. */
+export async function isAt(tree: WorkTree, commit: string): Promise<boolean> {
+  const read = (name: string): Promise<string> => readFile(join(tree.path, '.git', name), 'utf8').catch(() => '');
+  const [head, branch] = await Promise.all([read('HEAD'), read(BRANCH)]);
+  return head.trim() === `ref: ${BRANCH}` && branch.trim() === commit;
 }

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
-import { writeAgentGitDir } from './agent-git-dir.ts';
+import { isAt, writeAgentGitDir } from './agent-git-dir.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { prepareDependencies, type Prepared, type SetupContext } from './dependencies/prepare.ts';
+import { remove } from './remove.ts';
 import type { Slot, WorkspaceKind } from './slot.ts';
 import { checkoutWithSubmodules } from './submodules.ts';
 import { WorkTree } from './work-tree.ts';
@@ -38,6 +39,10 @@ export class Workspace {
     this.#slot.update({ label: undefined, checkedOutSince: true, ...(this.#kind === 'gate' && { unverified: true }) });
     const keep = this.#slot.state.installed?.paths ?? [];
     await checkoutWithSubmodules(this.#tree, commit, { keep, source: repository.root, store: store.folder });
+    if (this.#kind === 'reviewer') {
+      // Even Cargo's output goes, or it would be blamed on the next reviewer.
+      await Promise.all((await this.#tree.untracked([])).map((path) => remove(join(this.path, path))));
+    }
     await writeAgentGitDir(this.#tree, commit, repository, store);
     const copied = this.#kind === 'reviewer' ? [] : await copiedFiles.copyTo(this.path);
     this.#slot.update({ label, copied });
@@ -59,6 +64,15 @@ export class Workspace {
     const untouched = this.#untouched;
     this.#untouched = false;
     return prepareDependencies({ ...this.#context, slot: this.#slot, tree: this.#tree, untouched, signal, log });
+  }
+
+  /** All that differs from the checkout of `commit`, where nothing was set up: files, ignored ones too, and HEAD. */
+  async changesSince(commit: string): Promise<string[]> {
+    const untracked = await this.#tree.untracked([]);
+    const head = await this.snapshot(commit);
+    const edited = head === commit ? [] : await this.#context.store.changedFiles({ base: commit, head });
+    const moved = (await isAt(this.#tree, commit)) ? [] : ['HEAD'];
+    return [...new Set([...edited.map(({ path }) => path), ...untracked, ...moved])];
   }
 
   /** Commits the files as they are on top of `parent`, or returns `parent` when nothing differs. */
