@@ -1,22 +1,54 @@
-import type { Plan, Task } from '../model/plan.ts';
+import type { TaskFile } from '../model/plan.ts';
+import type { ProseLine } from './markdown/document.ts';
 
-/** One task, or with `through` a range of them, spelt as the plan spells it. */
+/** One task or group, or with `through` a range of them, spelt as the plan spells it. */
 export interface Reference {
   id: string;
   through?: string;
-  line: number;
+  /** Absent in a JSON plan. */
+  line?: number;
 }
 
-export interface DraftTask extends Omit<Task, 'needs'> {
-  /** Empty for a task that says that it needs nothing, absent for one that does not say. */
+/** What a plan says about one task, in any dialect. */
+export interface DraftTask {
+  id: string;
+  title: string;
+  /** With the text of the parents and phase above it. Its boxes are open, so that a tick does not change it. */
+  text: string;
+  line?: number;
+  done: boolean;
+  files: TaskFile[];
+  /** `heading` has a heading or JSON record of its own, `item` is a list item with more under it, `line` one without. */
+  form: 'heading' | 'item' | 'line';
+  /** What is written under the title, without its parents' text. */
+  body: string;
+  /** The lines of `body` that are not code. A list item's own first line is among them. */
+  prose: ProseLine[];
+  /** The heading or parent item that holds it, as written. Neighbours of one phase have the same string. */
+  phase?: string;
+  /** Marked `[P]` or `(P)`. */
+  parallel?: boolean;
+  /** The user story that it is labelled with, such as `US1`. */
+  story?: string;
+  optional?: boolean;
+  /** Its full list of needs: empty for a task that says that it needs nothing, absent for one that does not say. */
   declared?: Reference[];
-  /** The ids of the headings that hold this task. A need for one of them is a need for all that it holds. */
+  /** Needs that are stated in passing or elsewhere in the plan, and may not be all. Each names a task or group that exists. */
+  stated?: Reference[];
+  /** The ids of the parents that hold this task. A need for one of them is a need for all that it holds. */
   groups: string[];
 }
 
 /** What a plan says, before its tasks are ordered. */
-export interface Draft extends Omit<Plan, 'tasks'> {
+export interface Draft {
+  dialect: string;
+  title: string;
+  preamble: string;
+  /** In the order in which the plan's own tool would take them: Ralph's stories come by priority. */
   tasks: DraftTask[];
+  /** The commands that the plan wants run after each task, such as ralphex's Validation Commands. */
+  validation: string[];
+  notes: string[];
 }
 
 /** Gets text with `\n` line ends, and gives nothing when the text is not in its dialect. */
