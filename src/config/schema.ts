@@ -6,6 +6,7 @@ export const PROFILES = ['default'] as const;
 
 const COMMAND_HINT = 'List the program and its arguments, as in [node, agent.mjs].';
 const BUDGET_HINT = 'Give a number of US dollars above zero, such as 20.';
+const PATHS_HINT = 'List files or folders, as in [~/.cache/tool, /srv/data].';
 const GLOB_HINT = 'Give a glob, or a list of globs, such as [.env, "config/*.local.json"].';
 
 const model = text("Give the model's name as text.").optional();
@@ -59,6 +60,11 @@ const limits = section({
   providerWaitMs: providerWait,
 }));
 
+const sandbox = section({
+  enabled: z.boolean('Write true or false.').default(true),
+  writable: z.array(text(PATHS_HINT), PATHS_HINT).default([]),
+});
+
 /** A new key is one line here and one in `Config`. Each message is worded as the user's next step. */
 export const settingsSchema = section({
   agents: z.record(z.string(), agent, 'Write each agent under its name, with a "type".').default({}),
@@ -76,6 +82,7 @@ export const settingsSchema = section({
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(GLOB_HINT), GLOB_HINT))
     .default([]),
   prompts: sectionOf(ROLES, text('Give the path of a file that holds the text.')).default({}),
+  sandbox: sandbox.prefault({}),
   jobs: count(1).default(5),
   limits: limits.prefault({}),
 });

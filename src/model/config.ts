@@ -46,6 +46,8 @@ export interface Config {
   copy: string[];
   /** Text added to a role's prompt, already read from the file that the user named. */
   prompts: Partial<Record<Role, string>>;
+  /** `writable` holds paths as the user wrote them. */
+  sandbox: { enabled: boolean; writable: string[] };
   jobs: number;
   limits: Limits;
 }

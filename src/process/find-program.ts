@@ -2,8 +2,12 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 
 /** The path that a shell would run for this name, without running it. */
-export function findProgram(name: string, cwd: string = process.cwd()): string | undefined {
-  const folders = name.includes('/') ? [cwd] : (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+export function findProgram(
+  name: string,
+  cwd: string = process.cwd(),
+  searchPath: string = process.env.PATH ?? '',
+): string | undefined {
+  const folders = name.includes('/') ? [cwd] : searchPath.split(delimiter).filter(Boolean);
   return folders.map((folder) => resolve(folder, name)).find(isExecutable);
 }
 

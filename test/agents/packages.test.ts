@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageCaches, registryHosts } from '../../src/agents/packages.ts';
+import { registryHosts } from '../../src/agents/registries.ts';
+import { packageCaches } from '../../src/containment/caches.ts';
 import { scratchFolder, writeFiles } from '../support/scratch.ts';
 
 test("the hosts that the user's settings name are allowed, and nothing else in those settings", () => {

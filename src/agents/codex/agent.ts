@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Agent, AgentFault, Turn } from '../../model/agent.ts';
 import { isWriter } from '../../model/roles.ts';
 import { launch, lingerUnlessFaulted } from '../launch.ts';
-import { packageCaches } from '../packages.ts';
+import { packageCaches } from '../../containment/caches.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { Program } from '../program.ts';
 import { parseObject } from '../reader.ts';

@@ -1,48 +1,7 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { findProgram } from '../process/find-program.ts';
-
-const REGISTRIES = [
-  'registry.npmjs.tst',
-  'registry.yarnpkg.com',
-  'repo.yarnpkg.com',
-  'pypi.org',
-  'files.pythonhosted.org',
-  'proxy.golang.org',
-  'sum.golang.org',
-  'index.crates.io',
-  'static.crates.io',
-  'crates.io',
-  'rubygems.org',
-  'index.rubygems.org',
-  'repo.maven.apache.org',
-  'repo1.maven.org',
-];
-const REGISTRY_VARIABLE = /^(npm_config_.*registry|yarn_.*registry.*|(pip|uv)_.*index.*|goproxy)$/i;
-/** With its indented continuation lines, which is how pip lists several indexes. */
-const REGISTRY_SETTING = /^[^#;=\n]*(registry|index[-_]url)\s*=.*(\r?\n[ \t]+\S.*)*/gm;
-
-/** The hosts that a writer installs packages from: the common ones, and those that the user's own settings name. */
-export function registryHosts(root: string, env: NodeJS.ProcessEnv): string[] {
-  const home = env.HOME ?? homedir();
-  const files = [
-    join(root, '.npmrc'),
-    env.npm_config_userconfig ?? env.NPM_CONFIG_USERCONFIG ?? join(home, '.npmrc'),
-    env.PIP_CONFIG_FILE ?? '',
-    join(env.XDG_CONFIG_HOME ?? join(home, '.config'), 'pip/pip.conf'),
-    join(home, '.pip/pip.conf'),
-    join(home, 'Library/Application Support/pip/pip.conf'),
-    '/etc/pip.conf',
-  ];
-  const settings = [
-    ...files.filter(existsSync).flatMap((file) => readFileSync(file, 'utf8').match(REGISTRY_SETTING) ?? []),
-    ...Object.keys(env).flatMap((name) => (REGISTRY_VARIABLE.test(name) ? env[name]! : [])),
-  ];
-  const urls = settings.flatMap((setting) => setting.match(/https?:\/\/[^\s,|"']+/g) ?? []);
-  const named = urls.filter((url) => URL.canParse(url)).map((url) => new URL(url).hostname);
-  return [...new Set([...REGISTRIES, ...named])];
-}
 
 /**
  * The download and build caches of the installed package managers, created where missing, because a sandbox can open
@@ -64,6 +23,8 @@ export function packageCaches(env: NodeJS.ProcessEnv): string[] {
     uv: [env.UV_CACHE_DIR ?? join(xdg, 'uv')],
     go: [env.GOCACHE ?? join(cache, 'go-build'), env.GOMODCACHE ?? join(go, 'mod'), join(go, 'sumdb')],
     cargo: [join(cargo, 'registry'), join(cargo, 'git')],
+    bun: [env.BUN_INSTALL_CACHE_DIR ?? join(home, '.bun/install/cache')],
+    mvn: [join(home, '.m2/repository')],
   };
   return Object.entries(caches)
     .flatMap(([program, folders]) => (findProgram(program) ? folders : []))
