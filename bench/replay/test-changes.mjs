@@ -18,7 +18,7 @@ export function withTestsOnly({ path, before, after }) {
 function testLines(path, text = '') {
   if (isTest(path)) return text.split('\n');
   if (!path.endsWith('.rs')) return [];
-  const examples = text.match(/^\s*\/\/[/!] ?```[^]*?```/gm) ?? [];
+  const examples = text.match(/```[^]*?```/g) ?? [];
   return [...examples, text.match(RUST_TESTS)?.[0] ?? ''].join('\n').split('\n');
 }
 
