@@ -9,6 +9,8 @@ export interface TaskFile {
 export interface Need {
   id: string;
   reason: string;
+  /** The rules found no real reason and only kept plan order, so the planner may replace this edge. */
+  queued?: true;
 }
 
 export interface Task {
@@ -23,6 +25,16 @@ export interface Task {
   needs: Need[];
   /** The task asks only for checks, so it may change nothing. */
   verifiesOnly: boolean;
+  /** Why the whole task is left to the user: it is a manual step, or pushes, deploys or opens a pull request. */
+  manual?: string;
+  /** Such steps inside a task that is otherwise carried out. */
+  manualSteps: string[];
+  /** Its own commands, which must pass once it is done. */
+  commands: string[];
+  /** For a task that only writes failing tests, the tasks that make them pass. */
+  passedBy?: string[];
+  /** For a one-line checklist item, a name that it shares with the other items of its phase. */
+  checklist?: string;
 }
 
 export interface Plan {
@@ -34,6 +46,17 @@ export interface Plan {
   tasks: Task[];
   /** What the user should know about how the plan was read. */
   notes: string[];
+  /** The plan's validation commands, which must pass after each task. */
+  commands: string[];
+  /** Steps for the user that lie outside every task. */
+  manualSteps: string[];
+  /** Where the plan declares no order, the planner is asked. */
+  declaresOrder: boolean;
+}
+
+/** Tasks that are written, reviewed and landed as one. Its id is its first member's, and its needs are units. */
+export interface Unit extends Task {
+  members: string[];
 }
 
 /** The unit that reviews the whole branch and holds the fixes for what it finds. No plan's id can be this. */

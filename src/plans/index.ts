@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { GreenlitError } from '../model/errors.ts';
 import type { Plan } from '../model/plan.ts';
 import { readDraft } from './dialects/index.ts';
-import { orderTasks } from './order/index.ts';
+import { orderPlan } from './order/index.ts';
 
 const MAX_BYTES = 5 * 1024 * 1024;
 const MAX_TASKS = 5000;
@@ -27,7 +27,7 @@ export function parsePlan(text: string, name: string): Plan {
   }
   const draft = readDraft(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), name);
   if (draft.tasks.length > MAX_TASKS) throw tooLarge(name, `has ${draft.tasks.length} tasks; the limit is 5,000`);
-  return { ...draft, tasks: orderTasks(draft.tasks, name) };
+  return orderPlan(draft, name);
 }
 
 function checkSize(bytes: number, file: string): void {

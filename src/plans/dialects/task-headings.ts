@@ -2,7 +2,6 @@ import { parse } from 'node:path';
 import type { Draft, DraftTask } from '../draft.ts';
 import { ID, readDependsOn } from '../fields/depends-on.ts';
 import { readFiles } from '../fields/files.ts';
-import { verifiesOnly } from '../fields/verifies-only.ts';
 import { type Document, type Heading, parseDocument } from '../markdown/document.ts';
 import { ancestorsOf, type Section, splitSections } from '../markdown/sections.ts';
 
@@ -48,7 +47,9 @@ export function readTaskHeadings(text: string, name: string): Draft | undefined 
       line: section.heading!.line,
       done: boxes.length > 0 && boxes.every((box) => box.ticked),
       files,
-      verifiesOnly: verifiesOnly(title, files, section.prose),
+      form: 'heading',
+      body: section.text.replace(/^.*\n?/, ''),
+      prose: section.prose,
       declared: declared && [...inherited, ...declared],
       groups: groups.map((group) => labelOf(group)!.id),
     };
@@ -60,6 +61,7 @@ export function readTaskHeadings(text: string, name: string): Draft | undefined 
     title: title || parse(name).name,
     preamble,
     tasks,
+    validation: [],
     notes: [...notes, ...hiddenTaskNotes(document, new Set(tasks.map((task) => task.id)))],
   };
 }
