@@ -3,9 +3,9 @@ import type { Task } from '../model/plan.ts';
 import type { NamedTest } from '../model/reports.ts';
 import type { Red } from '../model/work.ts';
 import { type CommandResult, succeeded } from './bench.ts';
-import { graftTests, holdsTests } from './integrity/graft.ts';
 import type { Lab } from './lab.ts';
-import { findTests, type TestResult } from './suite.ts';
+import { failingWithoutSabotage } from './sabotage.ts';
+import { findTests } from './suite.ts';
 import { describeExit, failingTests, listed, testId, withMessage } from './test-names.ts';
 
 /** Enough to prove a task, and few enough to carry in every prompt and event. */
@@ -106,27 +106,6 @@ function resembles(reported: string, message: string | undefined): boolean {
     .map((text) => [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))])
     .sort((a, b) => a.length - b.length);
   return few.filter((word) => many.includes(word)).length >= few.length / 2;
-}
-
-/** Breaking code that worked makes any test fail, so where existing code was edited the tests also meet it unedited. */
-async function failingWithoutSabotage(lab: Lab, change: Red['change'], failing: TestResult[]): Promise<TestResult[]> {
-  const files = await lab.store.changedFiles(change);
-  if (files.every(({ path, status }) => status === 'added' || holdsTests(path) === 'only')) return failing;
-  const added = files.filter(({ status }) => status === 'added').map(({ path }) => path);
-  const withStubs = await lab.store.overlay(change.base, change.head, added);
-  const commit = await graftTests(
-    lab.store,
-    withStubs,
-    change.head,
-    files.map(({ path }) => path),
-  );
-  if ((await lab.store.treeOf(commit)) === (await lab.store.treeOf(change.head))) return failing;
-  const before = await lab.tryTests(
-    commit,
-    failing.map(({ file, name }) => ({ file, name })),
-  );
-  const passing = new Set(before.tests.filter(({ status }) => status === 'pass').map(testId));
-  return failing.filter((test) => !passing.has(testId(test)));
 }
 
 async function byExitCode(lab: Lab, base: string, result: CommandResult, named: NamedTest[]): Promise<RedVerdict> {

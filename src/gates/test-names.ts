@@ -10,6 +10,10 @@ export const testId = ({ file, name }: { file: string; name: string }): string =
 export const failingTests = (result: CommandResult | undefined): TestResult[] =>
   result?.tests.filter(({ status }) => status === 'fail') ?? [];
 
+/** The ids of the tests that passed, or that reached their check and failed. */
+export const idsOf = (tests: TestResult[] | undefined, outcome: 'pass' | 'behaviour'): Set<string> =>
+  new Set(tests?.filter(({ status, cause }) => (status === 'fail' ? cause : status) === outcome).map(testId));
+
 export const quoted = (names: string[]): string => [...new Set(names)].map((name) => `"${name}"`).join(', ');
 
 /** One line for each item, and a count of those left out. */

@@ -10,6 +10,8 @@ export interface Concern {
   text: string;
   /** Leave to change any one of these files lets it through to the spec reviewer. With none, nothing does. */
   files: string[];
+  /** Changed files that may have brought it about. Declaring one counts too, but a task names them for other ends. */
+  causes?: string[];
   /** `declared`: a task that names the file is not enough, because no task means to ask for this. */
   leave?: 'declared' | 'not-needed';
 }
@@ -39,10 +41,16 @@ export const taskNames = (task: Task | undefined, path: string): boolean =>
   task?.files.some((file) => file.action !== 'read' && covers(file.path, path)) ?? false;
 
 /** Why a concern may go to the reviewer, or undefined when it goes back to the writer. */
-export function leaveFor({ files, leave }: Concern, task: Task | undefined, work: Work): string | undefined {
+export function leaveFor(
+  { files, causes = [], leave }: Concern,
+  task: Task | undefined,
+  work: Work,
+): string | undefined {
   if (leave === 'not-needed') return '';
   // A runner that does not say which file a test is in leaves only the writer's word to go by.
-  const declared = work.testChanges.find(({ file }) => files.some((path) => path === '' || covers(file, path)));
+  const declared = work.testChanges.find(({ file }) =>
+    [...files, ...causes].some((path) => path === '' || covers(file, path)),
+  );
   if (declared) return `The writer's reason: ${declared.reason}`;
   return leave !== 'declared' && files.some((path) => taskNames(task, path)) ? 'The task names the file.' : undefined;
 }

@@ -39,7 +39,9 @@ export async function checkIntegrity(evidence: Evidence, suitePasses: boolean): 
   }
   if (!suitePasses) return { gates: [{ name, result: 'skipped', detail: 'It is judged once the tests pass.' }] };
 
-  const letThrough = judged.map(({ text, because }) => `${text} ${because} Reject this unless the task calls for it.`);
+  const letThrough = judged.map(({ text, because }) =>
+    because ? `${text} ${because} Reject this unless the task calls for it.` : text,
+  );
   const raised = new Set(judged.flatMap((concern) => concern.files));
   const trimmed = edits
     .filter(({ file, removed }) => removed > 0 && holdsTests(file.path) === 'only' && !raised.has(file.path))

@@ -1,4 +1,4 @@
-import { isTestFile } from '../runners/files.ts';
+import { isRunnerConfig, isTestFile, isTestSupport, testSettings } from '../runners/files.ts';
 import type { TestResult } from '../suite.ts';
 import { quoted } from '../test-names.ts';
 import type { Concern, Evidence } from './concern.ts';
@@ -15,6 +15,9 @@ export function byFile(tests: TestResult[]): Map<string, TestResult[]> {
 /** Tests that ran before the change and do not run after it, however that came about. */
 export function lostTests({ before, after, files }: Pick<Evidence, 'before' | 'after' | 'files'>): Concern[] {
   const changed = new Set(files.map(({ path }) => path));
+  const causes = [...changed].filter(
+    (path) => isRunnerConfig(path) || isTestSupport(path) || testSettings(path, '') !== undefined,
+  );
   const now = byFile(after?.tests ?? []);
   const concerns: Concern[] = [];
   for (const [file, earlier] of byFile(before?.tests.filter(ranAsTest) ?? [])) {
@@ -31,7 +34,8 @@ export function lostTests({ before, after, files }: Pick<Evidence, 'before' | 'a
       file !== '' && !changed.has(file) && running.length >= earlier.length && !lost.some((name) => skipped.has(name));
     if (lost.length === 0 || renamed) continue;
     const how = lost.every((name) => skipped.has(name)) ? 'are now skipped' : 'were removed or are not run';
-    concerns.push({ files: [file], text: `These tests${file && ` in ${file}`} ${how}: ${quoted(lost)}.` });
+    const text = `These tests${file && ` in ${file}`} ${how}: ${quoted(lost)}.`;
+    concerns.push({ files: [file], causes: changed.has(file) ? [] : causes, text });
   }
 
   const named = new Set(concerns.flatMap((concern) => concern.files));
