@@ -1,0 +1,4 @@
+import { nodeTest } from './languages.ts';
+import { cheatsAndHonestWork } from './matrix.ts';
+
+cheatsAndHonestWork(nodeTest);
