@@ -14,6 +14,8 @@ export interface Examination {
   accepted: Set<string>;
   /** A failure in one of these files is the change's own, and gets no second chance. */
   touched: Set<string>;
+  /** These very files have passed the gates, so that result stands, with the failures in it that were excused. */
+  passedBefore?: boolean;
 }
 
 /** The tests, build, type-check and lint gates on `change.head`. */
@@ -22,7 +24,7 @@ export async function commandGates(
   exam: Examination,
 ): Promise<{ gates: GateResult[]; results: TrialResult }> {
   const { head } = exam.change;
-  let results = await lab.run(head, { reuse: 'pass' });
+  let results = await lab.run(head, { reuse: exam.passedBefore ? 'any' : 'pass' });
   let tests = await testsGate(lab, results.test, exam);
   const first = results.test;
   if (tests.result === 'fail' && first && mayBeFlaky(first, exam)) {

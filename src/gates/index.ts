@@ -84,7 +84,8 @@ export class Gates {
   /** The work was judged on its own base. Here it must hold on the branch's tip, and hide none of the tests there. */
   async candidate(task: Task | undefined, work: Work, change: Change, signal: AbortSignal): Promise<Checked> {
     const lab = await this.#lab(change, signal);
-    const exam = { change, accepted: await this.#accepted(lab, change.base), touched: new Set<string>() };
+    const passedBefore = (await lab.store.treeOf(change.head)) === (await lab.store.treeOf(work.change.head));
+    const exam = { change, passedBefore, accepted: await this.#accepted(lab, change.base), touched: new Set<string>() };
     const { gates, results } = await commandGates(lab, exam);
     const after = results.test;
     const faults = failures({ gates }).map(({ name, detail }) => `${name}: ${detail}`);

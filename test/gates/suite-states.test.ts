@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from '../support/scratch.ts';
 import { openRig, refusal, results } from './rig.ts';
@@ -82,6 +83,16 @@ test('build, type-check and lint block only when they passed before the task', a
   expect(refusal(await rig.green({ unbuildable: '', mistyped: '' }))).toMatch(
     /^build: `test ! -f unbuildable` exited 1[^]*typecheck: `test ! -f mistyped` exited 1/,
   );
+});
+
+test('the merge gate does not run the suite again on the files that just passed, though lint fails', async () => {
+  const runs = `${scratchFolder()}/runs`;
+  const rig = await open({}, `printf x >> '${runs}'; ${TAP}`, { commands: { lint: 'false' } });
+  await rig.baseline();
+  await rig.green({ sum: '5' });
+  const change = await rig.turn({ sum: '5' });
+  expect(results(await rig.candidate({ change }, change))).toEqual({ merge: 'pass' });
+  expect(readFileSync(runs, 'utf8')).toBe('xx');
 });
 
 test('a suite that gives only an exit code still gates, and says what it could not check', async () => {
