@@ -2,7 +2,7 @@ import { defineConfig } from 'tsdown';
 
 // Everything but the native SQLite binding is bundled: one file to load starts faster than hundreds.
 export default defineConfig({
-  entry: { greenlit: 'src/cli/main.ts' },
+  entry: { greenlit: 'src/cli/main.ts', watchdog: 'src/process/watchdog.ts' },
   outDir: process.env.GREENLIT_DIST ?? 'dist',
   platform: 'node',
   target: 'node20.19',

@@ -25,6 +25,15 @@ interface Attempt {
   ended: Promise<void>;
 }
 
+const takeDecisions = (execution: Execution<unknown>): Entry[] =>
+  execution.decisions.splice(0).map((body) => ({ kind: 'decision', body }));
+
+/** Hands the workflow a completion, and returns what the journal must get for it. */
+export async function complete(execution: Execution<unknown>, key: string, body: string): Promise<Entry[]> {
+  await execution.deliver(key, body);
+  return [{ kind: 'completion', key, body }, ...takeDecisions(execution)];
+}
+
 /** Runs a replayed workflow's steps for real, until it ends or can go no further. No step outlives the call. */
 export async function drive<Result>(execution: Execution<Result>, options: DriveOptions): Promise<Stop<Result>> {
   const { journal, steps, signal } = options;
@@ -35,16 +44,10 @@ export async function drive<Result>(execution: Execution<Result>, options: Drive
   const awaited = (request: Request): boolean => execution.requests.get(request.key) === request;
   let wake = (): void => {};
 
+  // Nothing that follows from a completion starts before the completion is on disk.
   function record(entries: Entry[], consumed?: Message): void {
-    const decisions = execution.decisions.splice(0).map((body): Entry => ({ kind: 'decision', body }));
-    journal.append([...entries, ...decisions], consumed);
+    journal.append(entries, consumed);
     options.onProgress();
-  }
-
-  async function complete(key: string, body: string, consumed?: Message): Promise<void> {
-    await execution.deliver(key, body);
-    // Nothing that follows from a completion starts before the completion is on disk.
-    record([{ kind: 'completion', key, body }], consumed);
   }
 
   function launch(request: Request, { name, input }: NonNullable<Request['step']>): void {
@@ -78,17 +81,17 @@ export async function drive<Result>(execution: Execution<Result>, options: Drive
   const interrupt = (): void => wake();
   signal.addEventListener('abort', interrupt);
   try {
-    record([]);
+    record(takeDecisions(execution));
     while (!execution.outcome && !signal.aborted) {
       const message = journal.inbox().find(({ channel }) => execution.requests.has(channel));
       if (message) {
-        await complete(message.channel, JSON.stringify(message.body), message);
+        record(await complete(execution, message.channel, JSON.stringify(message.body)), message);
         continue;
       }
       reconcile();
       const next = finished.shift();
       if (next) {
-        if (awaited(next.request)) await complete(next.request.key, next.json);
+        if (awaited(next.request)) record(await complete(execution, next.request.key, next.json));
       } else if (running.size > 0 || options.awaitsPerson()) {
         await new Promise<void>((resolve) => (wake = resolve));
       } else {

@@ -75,9 +75,9 @@ export class Journal {
     }));
   }
 
-  append(entries: Entry[], consumed?: Message): void {
+  append(entries: (Entry & { at?: number })[], consumed?: Message): void {
     this.#atomically(() => {
-      for (const entry of entries) this.#insert(entry);
+      for (const entry of entries) this.#insert(entry, entry.at);
       if (consumed) this.#run('DELETE FROM inbox WHERE id = ?', consumed.id);
     });
   }
@@ -118,13 +118,20 @@ export class Journal {
     this.#run('INSERT INTO inbox (channel, body) VALUES (?, ?)', channel, body);
   }
 
-  #insert(entry: Entry): void {
+  #insert(entry: Entry, at = Date.now()): void {
     const query = 'INSERT INTO entries (epoch, at, kind, key, body) VALUES ((SELECT max(epoch) FROM pins), ?, ?, ?, ?)';
-    this.#run(query, Date.now(), entry.kind, 'key' in entry ? entry.key : null, entry.body);
+    this.#run(query, at, entry.kind, 'key' in entry ? entry.key : null, entry.body);
   }
 
   #atomically(write: () => void): void {
-    this.#database.transaction(write).immediate();
+    this.#database.exec('BEGIN IMMEDIATE');
+    try {
+      write();
+      this.#database.exec('COMMIT');
+    } finally {
+      // On a full disk SQLite has rolled back already, and a second try would hide the cause behind its own error.
+      if (this.#database.inTransaction) this.#database.exec('ROLLBACK');
+    }
   }
 
   #run(query: string, ...values: unknown[]): void {
