@@ -17,10 +17,18 @@ test.each([null, '', '# nothing yet\n', '{}', 'limits:\n  # rounds: 2\nroles:\n'
       agents: BUILT_IN,
       roles: {},
       profile: 'default',
+      acceptFailures: false,
+      sandbox: { enabled: true, writable: [] },
       copy: [],
       prompts: {},
       jobs: 5,
-      limits: { rounds: 5, agentTimeoutMs: 3_600_000, idleTimeoutMs: 600_000, testTimeoutMs: 1_800_000 },
+      limits: {
+        rounds: 5,
+        agentTimeoutMs: 3_600_000,
+        idleTimeoutMs: 600_000,
+        testTimeoutMs: 1_800_000,
+        providerWaitMs: 21_600_000,
+      },
     });
   },
 );
@@ -34,6 +42,12 @@ roles:
   cross-reviewer: none
 profile: default
 test: npm test
+build: make
+typecheck: tsc
+lint: none
+report: out/*.xml
+acceptFailures: true
+testJobs: 1
 setup: npm ci
 copy: .env
 prompts: { fixer: docs/fixer.md }
@@ -45,11 +59,25 @@ limits: { rounds: 0, agentTimeout: 1h30m, idleTimeout: 90s, testTimeout: 1.5h, b
     roles: { default: { agent: 'mine' }, fixer: { agent: 'claude', model: 'opus' }, 'cross-reviewer': 'none' },
     profile: 'default',
     test: 'npm test',
+    build: 'make',
+    typecheck: 'tsc',
+    lint: 'none',
+    report: 'out/*.xml',
+    acceptFailures: true,
+    testJobs: 1,
+    sandbox: { enabled: true, writable: [] },
     setup: 'npm ci',
     copy: ['.env'],
     prompts: { fixer: 'Be brief.' },
     jobs: 2,
-    limits: { rounds: 0, agentTimeoutMs: 5_400_000, idleTimeoutMs: 90_000, testTimeoutMs: 5_400_000, budgetUsd: 2.5 },
+    limits: {
+      rounds: 0,
+      agentTimeoutMs: 5_400_000,
+      idleTimeoutMs: 90_000,
+      testTimeoutMs: 5_400_000,
+      providerWaitMs: 21_600_000,
+      budgetUsd: 2.5,
+    },
   });
 });
 

@@ -55,7 +55,7 @@ test('a flaky test costs no round, and is named in the output and the status', a
 });
 
 test('a run says what it could not check, and which check failed before it began', async () => {
-  const it = await world({ config: { test: 'env -u NODE_OPTIONS node --test >/dev/null', lint: 'exit 3' } });
+  const it = await world({ config: { test: '! grep -rq undefined src', lint: 'exit 3' } });
   const output = await it.run(0);
   expect(output).toContain('whether a test was skipped or left unreported');
   expect(output).toMatch(/lint inconclusive: `exit 3` already fails/);
