@@ -5,7 +5,7 @@ import { INTEGRATION, type Plan, type Task } from '../model/plan.ts';
 import type { RunInput, Settlement } from '../model/run-input.ts';
 import type { Work } from '../model/work.ts';
 import { type Pin, sameConfig, type Selection } from './pin.ts';
-import { leftOut } from './selection.ts';
+import { leftOut, retried } from './selection.ts';
 
 export interface Course {
   plan: Plan;
@@ -18,17 +18,20 @@ export interface CarriedOver extends Pick<RunInput, 'findings' | 'integration'> 
   tasks: PlannedTask[];
   /** Work on tasks that were rewritten or removed, which must not be lost. */
   dropped: { id: string; work: Work }[];
+  notices: string[];
 }
 
 /** What a new journal starts from: the tasks that landed, and each unlanded task's saved work. */
 export function carryOver(course: Course, record: RunRecord, before: Pin | undefined): CarriedOver {
-  const { plan, retry } = course;
+  const { plan } = course;
   const reconfigured = before !== undefined && !sameConfig(before.config, course.config);
   const earlier = matchTasks(plan.tasks, before?.plan.tasks ?? []);
+  const formerIds = new Map([...earlier].map(([task, old]) => [task.id, old.id]));
+  const retry = retried(course.retry, plan, (id) => record.unit(id === INTEGRATION ? id : (formerIds.get(id) ?? '')));
 
   const carry = (id: string, unit: UnitRecord): { settled?: Settlement; work?: Work } => {
     const { settled, work } = unit;
-    if (retry.includes(id)) return { work: work && { ...revived(work), rounds: 0, freeRounds: 0 } };
+    if (retry.revived.has(id)) return { work: work && { ...revived(work), rounds: 0, freeRounds: 0 } };
     // What passed or failed under the old settings may not under the new.
     if (reconfigured) return { work: work && (settled?.state === 'failed' ? revived(work) : rechecked(work)) };
     return { work, settled: settled?.state === 'failed' ? settled : undefined };
@@ -49,6 +52,7 @@ export function carryOver(course: Course, record: RunRecord, before: Pin | undef
   const kept = new Set(tasks.map(({ was }) => was));
   return {
     tasks,
+    notices: retry.notices,
     findings: tasks.flatMap(({ id, was }) =>
       [...(record.tasks.get(was ?? '')?.findings.values() ?? [])].map((finding) => ({ ...finding, task: id })),
     ),

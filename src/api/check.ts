@@ -5,11 +5,13 @@ import { loadConfig } from '../config/index.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
 import { isTestFile } from '../gates/runners/files.ts';
 import { Repository } from '../git/repository.ts';
+import { requireSigning } from '../git/signing.ts';
 import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import type { Plan } from '../model/plan.ts';
 import { PIPELINE_ROLES, type Role } from '../model/roles.ts';
 import { readPlan } from '../plans/index.ts';
+import { subprojectSettings } from './subproject.ts';
 
 export interface CheckOptions {
   plan?: string;
@@ -63,7 +65,8 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
 
   const uncommitted = repository.uncommittedPaths().catch((): string[] => []);
   const head = (found.head = await attempt(() => repository.head()));
-  await attempt(() => repository.requireIdentity());
+  await attempt(() => repository.requireIdentity().then(() => requireSigning(repository)));
+  await attempt(() => repository.requireRoomForBranches());
   const loaded = await attempt(() => loadConfig(root));
   const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
   if (config) found.agents = Object.fromEntries(PIPELINE_ROLES.map((role) => [role, assignmentFor(config, role)]));
@@ -90,11 +93,15 @@ export async function commandsAt(repository: Repository, commit: string, config:
   };
   const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
   if (test === undefined) return commands;
+  const lines = await subprojectSettings(files, test);
   throw new GreenlitError(
     'no-test-command',
     `The repository has tests, such as ${test}, and no known way to run them.`,
     {
-      hint: 'Give the command as "test" in greenlit.yaml.',
+      hint:
+        lines.length > 0
+          ? `The project is in a subfolder. Put this in greenlit.yaml at the repository's root:\n${lines.join('\n')}`
+          : 'Give the command as "test" in greenlit.yaml.',
     },
   );
 }

@@ -1,37 +1,68 @@
 import { randomBytes } from 'node:crypto';
 import type { Execution } from '../drivers/embedded/execution.ts';
 import { replay } from '../drivers/embedded/replay.ts';
+import { RunRefs } from '../git/run-refs.ts';
 import { GreenlitError } from '../model/errors.ts';
-import { workRef } from '../model/paths.ts';
 import { answerChannel } from '../model/steps.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
 import { commandsAt } from './check.ts';
+import { findFooting, type Footing } from './footing.ts';
+import { findStrays } from './landings.ts';
 import { type Pin, same, sameConfig } from './pin.ts';
 import type { Session } from './session.ts';
+import { recordLanding } from './unrecorded-landing.ts';
 
 export interface Resumed {
   pin: Pin;
   execution: Execution<'passed' | 'failed'>;
+  notices: string[];
 }
 
 /** Replays the run's journal, or starts a new one where the old one cannot go on. */
 export async function resume(session: Session, course: Course, head: string): Promise<Resumed> {
-  const { journal, record } = session;
+  const { journal, record, repository, folder } = session;
   const pinned = journal.pinned<Pin>();
+  const replayed = pinned && (await replay((steps) => runPlan(steps, pinned.input), journal));
+  if (replayed) await recordLanding(session, replayed);
   // Until an agent has worked, nothing ties the run to its first commit: the user may have just mended a red baseline.
   const begun = record.commits > 0 || [...record.tasks.values()].some(({ work }) => work) || record.spend.turns > 0;
   const base = begun ? record.heading.base : head;
-  if (pinned?.input.base === base && course.retry.length === 0 && stillHolds(pinned, course)) {
-    const execution = await replay((steps) => runPlan(steps, pinned.input), journal);
-    if (execution && writersAtWork(execution) <= course.config.jobs) return { pin: pinned, execution };
+  const branch = await repository.tip(`refs/heads/${folder.branch}`);
+  const unchanged =
+    pinned?.input.base === base && record.heading.plan === session.planPath && stillHolds(pinned, course);
+  if (unchanged && course.retry.length === 0) {
+    if (
+      replayed &&
+      writersAtWork(replayed) <= course.config.jobs &&
+      (await branchAgrees(session, replayed, { branch, head }))
+    )
+      return { pin: pinned, execution: replayed, notices: [] };
   }
 
-  const pin = await beginJournal(session, course, base, pinned);
+  const wanted = carryOver(course, record, pinned).tasks.some(({ settled }) => settled?.state === 'landed');
+  const footing = begun
+    ? await findFooting(session, { base, head, branch, wanted })
+    : { base, tip: branch ?? base, notices: [] };
+  const { pin, notices } = await beginJournal(session, course, footing, pinned);
   const execution = await replay((steps) => runPlan(steps, pin.input), journal);
   if (!execution)
     throw new GreenlitError('internal', 'A new journal could not start.', { hint: 'Please report this.' });
-  return { pin, execution };
+  return { pin, execution, notices };
+}
+
+/** Whether the branch is where the journal has it, or no longer matters. */
+async function branchAgrees(
+  session: Session,
+  { outcome }: Resumed['execution'],
+  { branch, head }: { branch: string | undefined; head: string },
+): Promise<boolean> {
+  const { tip, heading } = session.record;
+  if ((branch ?? heading.base) === (tip ?? heading.base)) return true;
+  // A run that has ended needs no branch once the user has merged it.
+  if (branch === undefined)
+    return outcome !== undefined && [...(await findStrays(session, [head])).values()].every(Boolean);
+  return false;
 }
 
 /** Replay would set all of these going again, even after `jobs` is lowered. A RED check holds its writer's slot. */
@@ -41,25 +72,34 @@ const writersAtWork = ({ requests }: Resumed['execution']): number =>
 const stillHolds = (pin: Pin, { plan, config, selection }: Course): boolean =>
   same(pin.plan, plan) && sameConfig(pin.config, config) && same(pin.selection, selection);
 
-async function beginJournal(session: Session, course: Course, base: string, before: Pin | undefined): Promise<Pin> {
+async function beginJournal(
+  session: Session,
+  course: Course,
+  footing: Footing,
+  before: Pin | undefined,
+): Promise<Omit<Resumed, 'execution'>> {
   const { journal, record, repository, store, folder } = session;
   const { plan, config, selection } = course;
-  const { tasks, dropped, findings, integration } = carryOver(course, record, before);
-  const notices: string[] = [];
+  const { base, tip } = footing;
+  const { tasks, dropped, findings, integration, ...carried } = carryOver(course, record, before);
+  const notices = [...footing.notices, ...carried.notices];
+  const refs = new RunRefs(repository, folder.name);
+  for (const commit of new Set([base, tip])) await refs.buildOn(commit);
   for (const { id, work } of dropped) {
-    if (work.change.head === work.change.base) continue;
-    const ref = `${workRef(folder.name, id)}-${work.attempt}`;
-    await store.publish(ref, work.change.head);
-    notices.push(`Task ${id} has changed in the plan. The work on its old text is kept at ${ref}.`);
+    const ref = await refs.shelve(store, journal, id, work);
+    if (ref) notices.push(`Task ${id} was reworded, ticked or removed. The work on its old text is kept at ${ref}.`);
+  }
+  for (const { id, work, settled } of tasks) {
+    if (work && settled?.state === 'skipped') settled.ref = await refs.shelve(store, journal, id, work);
   }
 
-  const tip = (await repository.tip(`refs/heads/${folder.branch}`)) ?? record.tip ?? base;
   const input = {
     nonce: randomBytes(4).toString('hex'),
     base,
     tip,
     findings,
-    integration,
+    // A look from another base is of another diff.
+    integration: base === record.heading.base ? integration : { ...integration, look: undefined },
     profile: config.profile,
     jobs: config.jobs,
     rounds: config.limits.rounds,
@@ -73,7 +113,6 @@ async function beginJournal(session: Session, course: Course, base: string, befo
     return body === undefined ? [] : [{ channel: answerChannel(id), body }];
   });
   const heading = { name: folder.name, plan: session.planPath, title: plan.title, branch: folder.branch, base };
-  journal.beginEpoch(pin, { type: 'planned', ...heading, tasks }, answers);
-  for (const message of notices) journal.note({ type: 'notice', message });
-  return pin;
+  journal.beginEpoch(pin, { type: 'planned', ...heading, tip, tasks }, answers);
+  return { pin, notices };
 }

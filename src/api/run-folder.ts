@@ -1,13 +1,28 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { Journal } from '../drivers/embedded/journal.ts';
 import { isLocked, takeLock } from '../drivers/embedded/lock.ts';
+import { replaceFile } from '../git/replace-file.ts';
 import { Repository } from '../git/repository.ts';
 import { describeRun } from '../model/describe-run.ts';
 import { GreenlitError } from '../model/errors.ts';
-import type { RunRecord } from '../model/fold.ts';
+import { RunRecord } from '../model/fold.ts';
 import { taskFolder } from '../model/paths.ts';
+import type { Plan } from '../model/plan.ts';
 import type { RunStatus } from '../model/status.ts';
+import { planKey, wasMoved } from './moved-plan.ts';
+import type { Pin } from './pin.ts';
 
 export interface RunSelector {
   cwd?: string;
@@ -19,8 +34,10 @@ export interface RunSelector {
 export class RunFolder {
   readonly name: string;
   readonly path: string;
+  readonly repository: Repository;
 
   constructor(repository: Repository, name: string) {
+    this.repository = repository;
     this.name = name;
     this.path = join(runsFolder(repository), name);
   }
@@ -47,21 +64,39 @@ export class RunFolder {
     throw new GreenlitError('no-run', `This repository has no run named "${run}".`, { hint });
   }
 
-  /** The run of this plan, or a new one under a name that no other run or branch has. */
-  static async forPlan(repository: Repository, plan: string): Promise<RunFolder> {
+  /** The run of this plan, also after the file has moved, or a new one under a name that no other run or branch has. */
+  static async forPlan(repository: Repository, path: string, content: Plan): Promise<RunFolder> {
+    const plan = await planKey(repository, path);
     mkdirSync(runsFolder(repository), { recursive: true });
     for (let number = 1; ; number++) {
-      const known = RunFolder.all(repository).find((run) => readFileSync(run.#planFile, 'utf8') === plan);
+      const runs = RunFolder.all(repository);
+      const known = runs.find((run) => run.#plan === plan);
       if (known) return known;
-      const run = new RunFolder(repository, number === 1 ? nameFor(plan) : `${nameFor(plan)}-${number}`);
-      if (await repository.tip(`refs/heads/${run.branch}`)) continue;
-      mkdirSync(run.path, { recursive: true });
-      try {
-        writeFileSync(run.#planFile, plan, { flag: 'wx' });
-        return run;
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      const moved = runs.find((run) =>
+        wasMoved(repository, content, { path: run.#plan, plan: () => run.#pinnedPlan() }),
+      );
+      if (moved) {
+        replaceFile(moved.#planFile, plan);
+        return moved;
       }
+      const run = new RunFolder(repository, number === 1 ? nameFor(plan) : `${nameFor(plan)}-${number}`);
+      if ((await repository.refs(`refs/heads/${run.branch}`)).length > 0) continue;
+      if (run.#claimFor(plan)) return run;
+    }
+  }
+
+  /** The folder arrives whole, so that neither a crash nor a full disk leaves a name that belongs to no plan. */
+  #claimFor(plan: string): boolean {
+    const draft = mkdtempSync(`${runsFolder(this.repository)}-draft-`);
+    try {
+      writeFileSync(join(draft, basename(this.#planFile)), plan);
+      renameSync(draft, this.path);
+      return true;
+    } catch (error) {
+      if (['ENOTEMPTY', 'EEXIST'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+      throw error;
+    } finally {
+      rmSync(draft, { recursive: true, force: true });
     }
   }
 
@@ -69,13 +104,22 @@ export class RunFolder {
     return `greenlit/${this.name}`;
   }
 
+  get store(): string {
+    return join(this.path, 'store');
+  }
+
   get live(): boolean {
     return isLocked(join(this.path, 'lock'));
   }
 
+  /** Returns the way to release the lock, or undefined when the run is live. */
+  lock(): (() => void) | undefined {
+    return takeLock(join(this.path, 'lock'));
+  }
+
   /** Makes this the latest run, and keeps every other process from running it until the result is called. */
   occupy(): () => void {
-    const release = takeLock(join(this.path, 'lock'));
+    const release = this.lock();
     if (!release) {
       throw new GreenlitError('already-running', `This plan is already running, as "${this.name}".`, {
         hint: 'Follow it with `greenlit status`, or end it with `greenlit stop`.',
@@ -89,8 +133,29 @@ export class RunFolder {
     return new Journal(this.#journalFile);
   }
 
+  read(): RunRecord {
+    return this.#withJournal((journal) => new RunRecord(journal.events()));
+  }
+
   describe(record: RunRecord, live: boolean): RunStatus {
     return describeRun(record, { live, evidenceFolder: (task) => join(this.path, taskFolder(task)) });
+  }
+
+  #pinnedPlan(): Plan | undefined {
+    return this.#withJournal((journal) => journal.pinned<Pin>()?.plan);
+  }
+
+  #withJournal<Result>(use: (journal: Journal) => Result): Result {
+    const journal = this.openJournal();
+    try {
+      return use(journal);
+    } finally {
+      journal.close();
+    }
+  }
+
+  get #plan(): string {
+    return readFileSync(this.#planFile, 'utf8');
   }
 
   get #planFile(): string {

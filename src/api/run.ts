@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { parseProfile } from '../config/index.ts';
 import { drive, type Stop } from '../drivers/embedded/drive.ts';
 import { Store } from '../git/store.ts';
@@ -10,9 +9,13 @@ import { RunRecord } from '../model/fold.ts';
 import type { RunStatus } from '../model/status.ts';
 import { JOBS_CHANNEL } from '../model/steps.ts';
 import { workspaceOwner } from '../model/work.ts';
+import { blameFullDisk } from '../process/disk.ts';
+import { registerEngine } from '../process/engine.ts';
+import { endOrphans } from '../process/orphans.ts';
 import { createSteps } from '../steps/index.ts';
 import type { Course } from './carry-over.ts';
 import { inspect, type Inspection } from './check.ts';
+import { branchMoved, currentStatus } from './landings.ts';
 import { type Ask, Questions } from './questions.ts';
 import { resume } from './resume.ts';
 import { RunFolder } from './run-folder.ts';
@@ -26,6 +29,8 @@ export interface RunOptions extends RunFlags {
   /** Where workspaces are kept. The user's cache folder by default. */
   cacheFolder?: string;
   signal?: AbortSignal;
+  /** Called when `greenlit stop` has asked for this run, which then ends as it does on `signal`. */
+  onStop?(): void;
   /** Gets this call's events, each with the fold up to and including it. */
   onEvent?(event: Recorded, record: RunRecord): void;
   ask?: Ask;
@@ -43,11 +48,16 @@ export async function run(options: RunOptions): Promise<RunStatus> {
     retry: knownIds('retry', options.retry, plan),
   };
 
-  const folder = await RunFolder.forPlan(repository, planPath);
-  const vacate = folder.occupy();
-  const closers: (() => void)[] = [vacate];
+  const stopRequest = new AbortController();
+  stopRequest.signal.addEventListener('abort', () => options.onStop?.());
+  const signal = AbortSignal.any([stopRequest.signal, options.signal ?? []].flat());
+  const closers: (() => void)[] = [];
   try {
-    const store = await Store.open(repository, join(folder.path, 'store'));
+    const folder = await RunFolder.forPlan(repository, planPath, plan);
+    closers.unshift(folder.occupy());
+    await endOrphans(folder.path);
+    closers.unshift(await registerEngine(folder.path, () => stopRequest.abort()));
+    const store = await Store.open(repository, folder.store);
     const journal = folder.openJournal();
     const questions = new Questions(options.ask, journal);
     closers.unshift(
@@ -72,9 +82,11 @@ export async function run(options: RunOptions): Promise<RunStatus> {
       flags: flagWords(options),
       notices,
       questions,
-      signal: options.signal ?? new AbortController().signal,
+      signal,
     });
-    return folder.describe(record, false);
+    return await currentStatus(folder, record, false);
+  } catch (error) {
+    throw blameFullDisk(error, [repository.gitDir]);
   } finally {
     for (const close of closers) close();
   }
@@ -108,10 +120,10 @@ async function work(
   { head, flags, notices, questions, signal }: Occasion,
 ): Promise<void> {
   const { journal, record, catchUp } = session;
-  const { pin, execution } = await resume(session, course, head);
+  const { pin, execution, ...resumed } = await resume(session, course, head);
   const context = await stepContext(session, pin, course.config);
   journal.note({ type: 'started', flags });
-  for (const message of notices) journal.note({ type: 'notice', message });
+  for (const message of [...notices, ...resumed.notices]) journal.note({ type: 'notice', message });
   journal.send(JOBS_CHANNEL, String(course.config.jobs));
   catchUp();
   const units = (): RunRecord['integration'][] => [...record.tasks.values(), record.integration];
@@ -133,7 +145,8 @@ async function work(
   });
   await releaseIdleWorkspaces();
 
-  journal.note(ending(stop));
+  const moved = 'result' in stop && stop.result === 'passed' && (await branchMoved(session.folder, record));
+  journal.note(moved ? { type: 'ended', state: 'paused', reason: moved } : ending(stop));
   catchUp();
   const fault = 'faults' in stop ? stop.faults.find((error) => !(error instanceof Pause)) : undefined;
   if (fault) throw fault;

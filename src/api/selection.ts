@@ -1,5 +1,6 @@
 import { GreenlitError } from '../model/errors.ts';
 import type { PlannedTask } from '../model/events.ts';
+import type { UnitRecord } from '../model/fold.ts';
 import { INTEGRATION, type Plan } from '../model/plan.ts';
 import type { Selection } from './pin.ts';
 
@@ -15,6 +16,39 @@ export function knownIds(flag: 'only' | 'skip' | 'retry', ids: string[] = [], pl
     });
   });
 }
+
+/** What `--retry` revives, and a word on each id that it cannot take as given. */
+export function retried(
+  ids: string[],
+  plan: Plan,
+  unitOf: (id: string) => UnitRecord | undefined,
+): { revived: Set<string>; notices: string[] } {
+  const needs = new Map(plan.tasks.map((task) => [task.id, task.needs]));
+  const revived = new Set(ids.filter((id) => isStopped(unitOf(id))));
+  const notices = ids
+    .filter((id) => !revived.has(id))
+    .map((id) => {
+      const unit = unitOf(id);
+      const reason = unit?.settled
+        ? 'it is finished'
+        : unit?.question === undefined
+          ? 'it has not failed'
+          : 'it waits for your answer';
+      return `--retry changes nothing for ${id === INTEGRATION ? 'the integration review' : `task ${id}`}: ${reason}.`;
+    });
+  // A task that was skipped for another's failure can only run if that one does.
+  for (const id of revived) {
+    for (const need of needs.get(id) ?? []) {
+      if (revived.has(need.id) || !isStopped(unitOf(need.id))) continue;
+      revived.add(need.id);
+      notices.push(`Task ${id} needs task ${need.id}, so that is tried again too.`);
+    }
+  }
+  return { revived, notices };
+}
+
+const isStopped = (unit: UnitRecord | undefined): boolean =>
+  unit?.settled?.state === 'failed' || unit?.settled?.state === 'skipped';
 
 /** The unfinished tasks that the user left out, with the reason. `only` also takes in what its tasks need. */
 export function leftOut(tasks: PlannedTask[], { only, skip }: Selection): [PlannedTask, string][] {

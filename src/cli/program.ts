@@ -86,6 +86,25 @@ export function buildProgram(exit: (code: number) => void): Command {
     .action(async (task, text, flags) => (await import('./commands/answer.ts')).answerCommand(task, text, flags));
 
   program
+    .command('stop')
+    .summary('stop a run and all that it started')
+    .description('Stops a live run, or ends what a killed one left running. `greenlit run` carries on from there.')
+    .option(RUN_FLAG[0], 'the run on the branch greenlit/<name> (default: the latest that is live)')
+    .addHelpText('after', examples('stop', 'stop --run feature'))
+    .action(async (flags) => (await import('./commands/stop.ts')).stopCommand(flags));
+
+  program
+    .command('clean')
+    .summary('remove finished runs and idle workspaces')
+    .description(
+      'Removes finished runs and idle workspaces, and says what it kept. Live runs and branches always stay.',
+    )
+    .option('--run <name>', 'leave every other run alone')
+    .option('--force', 'also remove unfinished runs, and their unlanded work with them')
+    .addHelpText('after', examples('clean', 'clean --run feature --force'))
+    .action(async (flags) => (await import('./commands/clean.ts')).cleanCommand(flags));
+
+  program
     .command('demo')
     .summary('watch a sample run; needs no account')
     .description(

@@ -7,7 +7,10 @@ const LOCK_WAIT_MS = 2000;
 
 /** Copies what `commit` needs and the user's repository lacks. `known` is a commit that it has, where the walk stops. */
 export async function copyObjects(store: Git, repository: Repository, commit: string, known?: string): Promise<void> {
-  const input = known ? `${commit}\n^${known}\n` : `${commit}\n`;
+  // A partial clone lacks the files of its history, so the walk must also stop at whatever a run has built on.
+  const bases = ['rev-list', '--no-walk', '--ignore-missing', 'HEAD', '--glob=refs/greenlit', '--'];
+  const stops = known ?? (await repository.git(bases)).text;
+  const input = `${commit}\n--not\n${stops}\n`;
   const pack = await store(['pack-objects', '--revs', '--local', '--window=0', '--stdout', '--quiet'], { input });
   await repository.git(['unpack-objects', '-q'], { input: pack.bytes });
 }

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
 import { GreenlitError } from '../model/errors.ts';
 import { commitFiles, type CommitFiles } from './commit-files.ts';
 import { bindGit, type Git } from './run-git.ts';
@@ -39,6 +41,16 @@ export class Repository {
     return new Repository(root, gitDir, objectFormat);
   }
 
+  /** git knows this tree whether or not it is stored. */
+  get emptyTree(): string {
+    return createHash(this.objectFormat).update('tree 0\0').digest('hex');
+  }
+
+  /** git with the user's refs, that sees a store's objects too and writes only there. */
+  withObjectsOf(store: string): Git {
+    return bindGit({ cwd: this.root, env: { GIT_OBJECT_DIRECTORY: join(store, 'objects') } });
+  }
+
   async head(): Promise<string> {
     const commit = await this.tip('HEAD');
     if (commit) return commit;
@@ -57,6 +69,19 @@ export class Repository {
     });
   }
 
+  /** git cannot have both a branch `greenlit` and branches under `greenlit/`. */
+  async requireRoomForBranches(): Promise<void> {
+    if (!(await this.tip('refs/heads/greenlit'))) return;
+    throw new GreenlitError('branch-in-the-way', 'Your branch "greenlit" keeps git from making greenlit/<name>.', {
+      hint: 'Rename it: git branch -m greenlit greenlit-old',
+    });
+  }
+
+  /** The ref of this name, or those under it. */
+  async refs(prefix: string): Promise<string[]> {
+    return (await this.git(['for-each-ref', '--format=%(refname)', prefix])).text.split('\n').filter(Boolean);
+  }
+
   /** Staged, modified and untracked paths. A folder with no tracked file is one path, ending in a slash. */
   async uncommittedPaths(): Promise<string[]> {
     const { fields } = await this.git(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal']);
@@ -68,14 +93,18 @@ export class Repository {
     return (await this.git(query, { answers: [1] })).text || undefined;
   }
 
+  async worktrees(): Promise<{ path: string; branch?: string }[]> {
+    const worktrees: { path: string; branch?: string }[] = [];
+    for (const field of (await this.git(['worktree', 'list', '--porcelain', '-z'])).fields) {
+      if (field.startsWith('worktree ')) worktrees.push({ path: field.slice('worktree '.length) });
+      if (field.startsWith('branch ')) worktrees.at(-1)!.branch = field.slice('branch '.length);
+    }
+    return worktrees;
+  }
+
   /** The worktree that has this branch checked out. */
   async checkedOutAt(ref: string): Promise<string | undefined> {
-    let worktree: string | undefined;
-    for (const field of (await this.git(['worktree', 'list', '--porcelain', '-z'])).fields) {
-      if (field.startsWith('worktree ')) worktree = field.slice('worktree '.length);
-      if (field === `branch ${ref}`) return worktree;
-    }
-    return undefined;
+    return (await this.worktrees()).find(({ branch }) => branch === ref)?.path;
   }
 
   files(commit: string): Promise<CommitFiles> {

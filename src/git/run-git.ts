@@ -8,6 +8,8 @@ export interface GitOptions {
   input?: string | Buffer;
   /** Exit codes besides 0 that are an answer, not a fault. */
   answers?: number[];
+  /** Runs git with no terminal to prompt on, and ends it and its children after this long. */
+  unattendedMs?: number;
 }
 
 export interface GitOutput {
@@ -36,13 +38,23 @@ export function bindGit(bound: GitOptions): Git {
   return (args, options) => runGit(args, { ...bound, ...options, env: { ...bound.env, ...options?.env } });
 }
 
-function runGit(args: string[], { cwd, env, input, answers = [] }: GitOptions): Promise<GitOutput> {
+function runGit(args: string[], { cwd, env, input, answers = [], unattendedMs }: GitOptions): Promise<GitOutput> {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
   const name = args[0] === '-c' ? args[2] : args[0];
   return new Promise((resolve, reject) => {
     const fail = (reason: string, hint: string, cause?: unknown): void =>
       reject(new GreenlitError('git-failed', `git ${name} failed in ${cwd}: ${reason}`, { hint, cause }));
-    const child = spawn('git', [...RUN_NOTHING, ...args], { cwd, env: { ...inherited, ...ENV, ...env } });
+    const child = spawn('git', [...RUN_NOTHING, ...args], {
+      cwd,
+      env: { ...inherited, ...ENV, ...env },
+      detached: unattendedMs !== undefined,
+    });
+    const giveUp = (): void => {
+      fail(`it did not end within ${unattendedMs! / 1000} s`, 'Run the command again.');
+      process.kill(-child.pid!, 'SIGKILL');
+    };
+    const timer = unattendedMs && child.pid ? setTimeout(giveUp, unattendedMs) : undefined;
+    child.on('exit', () => clearTimeout(timer));
     const stdout: Buffer[] = [];
     let stderr = '';
     child.on('error', (error) => fail(error.message, 'Check that git is installed and the folder exists.', error));

@@ -9,6 +9,7 @@ import { writeInternalCommit } from './internal-commit.ts';
 import { copyObjects, moveRef } from './publish.ts';
 import { gitTooOld, type Repository } from './repository.ts';
 import { bindGit, type Git } from './run-git.ts';
+import { commitTreeAsUser } from './signing.ts';
 
 export type { ChangedFile };
 
@@ -135,11 +136,11 @@ export class Store {
     message: string;
   }): Promise<string> {
     const tree = await this.treeOf(source);
-    // commit-tree signs only when told to.
-    const signs = !/^(false|no|off|0|)$/i.test(new Map(this.userSettings).get('commit.gpgsign') ?? '');
-    const { text: commit } = await this.#repository.git(['commit-tree', ...(signs ? ['-S'] : []), '-p', parent, tree], {
-      env: { GIT_OBJECT_DIRECTORY: join(this.folder, 'objects') },
-      input: `${message.replaceAll('\0', '').trim()}\n`,
+    const commit = await commitTreeAsUser(this.#repository, {
+      settings: this.userSettings,
+      objects: join(this.folder, 'objects'),
+      args: ['-p', parent, tree],
+      message: `${message.replaceAll('\0', '').trim()}\n`,
     });
     this.#trees.set(commit, tree);
     return commit;
@@ -150,7 +151,7 @@ export class Store {
    * must not exist) it is a compare-and-swap, false when the ref is neither there nor already at `commit`.
    */
   async publish(ref: string, commit: string, expected?: string | null): Promise<boolean> {
-    await copyObjects(this.#git, this.#repository, commit, expected ?? (await this.#repository.tip('HEAD')));
+    await copyObjects(this.#git, this.#repository, commit, expected ?? undefined);
     return moveRef(this.#repository, ref, commit, expected);
   }
 

@@ -46,7 +46,7 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
 const describeSpend = (spend: Spend): SpendStatus =>
   spend.turns > 0 && spend.unpricedTurns === spend.turns ? { ...spend, costUsd: null } : spend;
 
-type Standing = Pick<TaskStatus, 'state' | 'stage' | 'commit' | 'reason' | 'ref'>;
+type Standing = Pick<TaskStatus, 'state' | 'stage' | 'commit' | 'reason' | 'ref' | 'leftOut'>;
 
 function standing({ settled, question, work }: UnitRecord, running: boolean): Standing {
   switch (settled?.state) {
@@ -54,8 +54,9 @@ function standing({ settled, question, work }: UnitRecord, running: boolean): St
       return { state: 'landed', commit: settled.change.head === settled.change.base ? undefined : settled.change.head };
     case 'done':
       return { state: 'skipped', reason: 'Already ticked in the plan.' };
-    case 'failed':
     case 'skipped':
+      return { state: 'skipped', reason: settled.reason, ref: settled.ref, leftOut: settled.excused };
+    case 'failed':
       return { state: settled.state, reason: settled.reason, ref: settled.ref };
     case undefined:
       if (question !== undefined) return { state: 'waiting', stage: work?.stage, reason: question };

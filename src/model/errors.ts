@@ -5,6 +5,8 @@ export type ErrorCode =
   | 'no-repository'
   | 'no-commit'
   | 'no-identity'
+  | 'cannot-sign'
+  | 'branch-in-the-way'
   | 'no-agent'
   | 'no-test-command'
   | 'no-run'

@@ -21,7 +21,16 @@ export type RunState = 'running' | 'paused' | 'passed' | 'failed';
 /** `task` is a task's id or INTEGRATION. A `log` is relative to the run's folder. */
 export type RunEvent =
   /** Opens each journal. */
-  | { type: 'planned'; name: string; plan: string; title: string; branch: string; base: string; tasks: PlannedTask[] }
+  | {
+      type: 'planned';
+      name: string;
+      plan: string;
+      title: string;
+      branch: string;
+      base: string;
+      tip?: string;
+      tasks: PlannedTask[];
+    }
   /** Opens each `run` command. */
   | { type: 'started'; flags: string[] }
   | { type: 'notice'; message: string; task?: string }

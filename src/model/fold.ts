@@ -29,7 +29,7 @@ export class RunRecord {
   tasks = new Map<string, UnitRecord>();
   integration = newUnit({ id: INTEGRATION, title: 'Integration review', needs: [] });
   branchLook: BranchLook | undefined;
-  /** The last commit that the run put on its branch. */
+  /** Where the run last had its branch. */
   tip: string | undefined;
   commits = 0;
   readonly spend = noSpend();
@@ -55,6 +55,7 @@ export class RunRecord {
       case 'planned': {
         const { name, plan, title, branch, base } = event;
         this.heading = { name, plan, title, branch, base };
+        this.tip = event.tip ?? this.tip;
         this.tasks = new Map(event.tasks.map((task) => [task.id, newUnit(task, this.tasks.get(task.was ?? ''))]));
         this.integration.settled = undefined;
         this.integration.question = undefined;
@@ -81,10 +82,9 @@ export class RunRecord {
         }
         break;
       case 'settled':
-        if (event.settlement.state === 'landed' && event.settlement.change.head !== event.settlement.change.base) {
-          this.tip = event.settlement.change.head;
-          this.commits += 1;
-        }
+        if (event.settlement.state !== 'landed') break;
+        this.tip = event.settlement.change.head;
+        if (this.tip !== event.settlement.change.base) this.commits += 1;
         break;
     }
     const unit = 'task' in event ? this.unit(event.task ?? '') : undefined;

@@ -27,11 +27,20 @@ export interface TaskStatus extends SpendStatus {
   commit?: string;
   /** Why it failed, waits or was skipped. */
   reason?: string;
+  /** Skipped because of `--skip` or `--only`. */
+  leftOut?: true;
   /** Where its unlanded work is kept. */
   ref?: string;
   /** The folder of its prompts and transcripts. */
   evidence: string;
   gates: GateResult[];
+}
+
+/** What `clean` did. */
+export interface Cleaned {
+  /** `holds` names what exists only in that run. */
+  runs: { name: string; removed: boolean; live: boolean; holds: string[] }[];
+  workspaces: { removed: number; kept: number };
 }
 
 export interface RunStatus extends SpendStatus {

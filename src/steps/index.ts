@@ -1,12 +1,13 @@
 import type { StepImplementations } from '../model/steps.ts';
 import { advance, combine, propose, sameTree, shelve } from './branch.ts';
 import type { StepContext } from './context.ts';
+import { outlastingTheCache } from './outlast-cache.ts';
 import { review } from './review.ts';
 import { write } from './write.ts';
 
 export function createSteps(context: StepContext): StepImplementations {
   const { gates, tasks } = context;
-  return {
+  return outlastingTheCache(context.pool, {
     baseline: ({ commit }, { signal }) => gates.baseline(commit, signal),
     combine: (input) => combine(context, input),
     sameTree: (input) => sameTree(context, input),
@@ -19,5 +20,5 @@ export function createSteps(context: StepContext): StepImplementations {
       gates.candidate(tasks.get(task), work, candidate, signal),
     advance: (input, { signal }) => advance(context, input, signal),
     shelve: (input) => shelve(context, input),
-  };
+  });
 }

@@ -1,5 +1,5 @@
 import { INTEGRATION } from '../model/plan.ts';
-import { type Answer, type BranchLook, findingKey } from '../model/work.ts';
+import { type Answer, type BranchLook, findingKey, type Work } from '../model/work.ts';
 import type { RunContext } from './context.ts';
 import { carryOut } from './pipeline.ts';
 import { reviewOutcome } from './review-outcome.ts';
@@ -29,13 +29,26 @@ export async function integrate(run: RunContext): Promise<boolean> {
   }
   // A fix that was begun on an older tip answers a review of a branch that is gone.
   const { work } = input.integration;
-  const unit = new Unit(run, INTEGRATION, work?.change.base === board.tip ? work : undefined);
+  return reviewAndFix(run, look, work?.change.base === board.tip ? work : undefined);
+}
+
+async function reviewAndFix(run: RunContext, look: BranchLook | undefined, saved?: Work): Promise<boolean> {
+  const { board, steps } = run;
+  const unit = new Unit(run, INTEGRATION, saved);
+  const reviewed = (saved && look?.change.head) ?? board.tip;
   const ending = (unit.begun ? unit.save({}) : await reviewBranch(unit, look)) ?? (await carryOut(unit));
-  if (ending.state === 'landed' && unit.begun) {
-    steps.emit({ type: 'branch-reviewed', look: cleanLook(run, board.tip) });
-  }
+  const fixed = ending.state === 'landed' && unit.begun;
+  const covered = fixed && (await holdsOnly(run, reviewed, unit.work));
+  if (covered) steps.emit({ type: 'branch-reviewed', look: cleanLook(run, board.tip) });
   await finish(unit, ending);
-  return ending.state === 'landed';
+  return fixed && !covered ? reviewAndFix(run, undefined) : ending.state === 'landed';
+}
+
+/** False when the user committed to the branch while the fix was under way, so that no review has seen all of it. */
+async function holdsOnly({ steps, board }: RunContext, reviewed: string, { change }: Work): Promise<boolean> {
+  const same = async (base: string, head: string): Promise<boolean> =>
+    base === head || steps.start('sameTree', `${INTEGRATION}/same/${base}/${head}`, { base, head });
+  return (await same(reviewed, change.base)) && same(change.head, board.tip);
 }
 
 /** Starts on the final candidate while the last task reviews still run. */

@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { Launcher } from '../process/supervisor.ts';
 import { CopiedFiles } from './copied-files.ts';
 import { Templates } from './dependencies/templates.ts';
+import { Leases, shortDigest } from './leases.ts';
 import { Slot, type WorkspaceKind } from './slot.ts';
-import { Workspace, type WorkspaceContext } from './workspace.ts';
+import { Workspace, type WorkspaceContext, WorkspaceLost } from './workspace.ts';
 
 export type { Workspace, WorkspaceKind };
 
@@ -25,27 +24,21 @@ export interface PoolOptions {
   cacheFolder?: string;
 }
 
-/**
- * A repository's workspaces, shared by all its runs. A lease is a symlink whose target names the holder: making one
- * both claims the name and records who did in a single step, so neither a rival nor a crash can come between.
- */
+/** A repository's workspaces, shared by all its runs. */
 export class WorkspacePool {
-  readonly #folder: string;
-  readonly #leases: string;
+  readonly #leases: Leases;
   readonly #run: string;
   readonly #context: WorkspaceContext;
+  /** What this process has leased, by holder. It outlives a deleted cache, so that no folder gets two users. */
+  readonly #inUse = new Map<string, string>();
 
-  constructor({ run, copy, cacheFolder = envPaths('greenlit', { suffix: '' }).cache, ...options }: PoolOptions) {
-    const folder = join(cacheFolder, 'workspaces', digest(options.repository.gitDir));
-    mkdirSync(join(folder, 'leases'), { recursive: true, mode: 0o700 });
-    // Test runners report real paths, and callers compare them with a workspace's.
-    this.#folder = realpathSync(folder);
-    this.#leases = join(this.#folder, 'leases');
-    this.#run = digest(run);
+  constructor({ run, copy, cacheFolder, ...options }: PoolOptions) {
+    this.#leases = new Leases(options.repository, cacheFolder);
+    this.#run = shortDigest(run);
     this.#context = {
       ...options,
       copiedFiles: new CopiedFiles(options.repository, copy),
-      templates: new Templates(join(this.#folder, 'templates')),
+      templates: new Templates(join(this.#leases.folder, 'templates')),
     };
   }
 
@@ -53,11 +46,19 @@ export class WorkspacePool {
   async lease(kind: WorkspaceKind, owner: string): Promise<Workspace> {
     const holder = this.#holder(owner);
     const held = this.#ownLeases().find((lease) => lease.holder === holder && lease.name.startsWith(`${kind}-`));
-    return new Workspace(kind, this.#slot(held?.name ?? this.#claim(kind, holder)), this.#context);
+    const name = held?.name ?? this.#claim(kind, holder);
+    this.#inUse.set(holder, name);
+    return new Workspace(kind, this.#slot(name), this.#context, () => this.#leases.holderOf(name) === holder);
   }
 
+  /** Throws when a gate or a reviewer lost its folder while at work, since its verdict then means nothing. */
   async release(owner: string): Promise<void> {
-    for (const { name, holder } of this.#ownLeases()) if (holder === this.#holder(owner)) this.#free(name);
+    const holder = this.#holder(owner);
+    const used = this.#inUse.get(holder);
+    this.#inUse.delete(holder);
+    const held = this.#ownLeases().filter((lease) => lease.holder === holder);
+    for (const { name } of held) this.#free(name);
+    if (held.length === 0 && used !== undefined && !used.startsWith('writer-')) throw new WorkspaceLost();
   }
 
   /** Frees this run's leases except those of these owners. */
@@ -66,44 +67,35 @@ export class WorkspacePool {
     for (const { name, holder } of this.#ownLeases()) if (!kept.has(holder)) this.#free(name);
   }
 
+  /** Changes when the cache is deleted. */
+  cacheId(): string | undefined {
+    this.#leases.claim('cache', randomUUID());
+    return this.#leases.holderOf('cache');
+  }
+
   #holder(owner: string): string {
-    return `${this.#run}-${digest(owner)}`;
+    return `${this.#run}-${shortDigest(owner)}`;
   }
 
   #slot(name: string): Slot {
-    return new Slot(join(this.#folder, name));
+    return new Slot(join(this.#leases.folder, name));
   }
 
   #claim(kind: WorkspaceKind, holder: string): string {
+    const taken = new Set(this.#inUse.values());
     for (let number = 1; ; number++) {
-      try {
-        symlinkSync(holder, join(this.#leases, `${kind}-${number}`));
-        return `${kind}-${number}`;
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      }
+      const name = `${kind}-${number}`;
+      if (!taken.has(name) && this.#leases.claim(name, holder)) return name;
     }
   }
 
   #free(name: string): void {
     this.#slot(name).update({ label: undefined, unverified: true });
-    rmSync(join(this.#leases, name), { force: true });
+    this.#inUse.delete(this.#leases.holderOf(name) ?? '');
+    this.#leases.free(name);
   }
 
   #ownLeases(): { name: string; holder: string }[] {
-    return readdirSync(this.#leases).flatMap((name) => {
-      try {
-        const holder = readlinkSync(join(this.#leases, name));
-        return holder.startsWith(this.#run) ? [{ name, holder }] : [];
-      } catch (error) {
-        // Another run has just released it.
-        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
-        throw error;
-      }
-    });
+    return this.#leases.all().filter(({ holder }) => holder.startsWith(this.#run));
   }
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

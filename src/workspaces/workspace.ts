@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
+import { Pause } from '../model/errors.ts';
 import { isAt, writeAgentGitDir } from './agent-git-dir.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { prepareDependencies, type Prepared, type SetupContext } from './dependencies/prepare.ts';
@@ -15,6 +16,12 @@ export interface WorkspaceContext extends SetupContext {
   copiedFiles: CopiedFiles;
 }
 
+export class WorkspaceLost extends Pause {
+  constructor() {
+    super('A workspace was deleted while it was in use.');
+  }
+}
+
 /** A leased folder. Its owner calls one method at a time. */
 export class Workspace {
   readonly path: string;
@@ -22,10 +29,12 @@ export class Workspace {
   readonly #slot: Slot;
   readonly #context: WorkspaceContext;
   readonly #tree: WorkTree;
+  readonly #isHeld: () => boolean;
   /** Nothing has run here since the checkout. */
   #untouched = false;
 
-  constructor(kind: WorkspaceKind, slot: Slot, context: WorkspaceContext) {
+  constructor(kind: WorkspaceKind, slot: Slot, context: WorkspaceContext, isHeld: () => boolean) {
+    this.#isHeld = isHeld;
     this.path = slot.work;
     this.#kind = kind;
     this.#slot = slot;
@@ -78,6 +87,8 @@ export class Workspace {
   /** Commits the files as they are on top of `parent`, or returns `parent` when nothing differs. */
   async snapshot(parent: string): Promise<string> {
     this.#untouched = false;
+    // What is left of a deleted folder would read as the deletion of every file.
+    if (!this.#isHeld()) throw new WorkspaceLost();
     const { copied = [], installed } = this.#slot.state;
     const omit = [...copied, ...(installed?.paths ?? []), ...(installed?.generated ?? [])];
     return this.#context.store.commitTree(await this.#tree.writeTree(parent, omit), parent);

@@ -23,10 +23,14 @@ export function summary(run: RunStatus): Line[] {
   const units = begun && integration.state !== 'skipped' ? [...run.tasks, integration] : run.tasks;
   const landed = units.filter((unit) => unit.state === 'landed');
   const isRisk = (finding: OpenFinding): boolean => finding.plane === 'C';
+  const leftOut = run.tasks.filter((task) => task.leftOut).length;
   const tally = `${run.tasks.filter((task) => task.state === 'landed').length} of ${count(run.tasks.length, 'task')}`;
   return [
     toned(HEADLINE_TONES[run.state], `${brief(run.title)}: ${run.state}, ${tally} landed`),
     ...(run.reason ? [run.reason] : []),
+    ...(leftOut > 0
+      ? [toned('caution', `The plan is not finished: this run left out ${count(leftOut, 'task')}.`)]
+      : []),
     ...section(`Landed on ${run.branch}`, table(landed.map(landedRow))),
     ...section('Not landed', units.filter((unit) => unit.state !== 'landed').flatMap(unlanded)),
     ...section('Risks that a reviewer named and could not prove', run.findings.filter(isRisk).map(findingLine)),
@@ -43,7 +47,8 @@ export function summary(run: RunStatus): Line[] {
 export function nextSteps(run: RunStatus, plan: string): Line[] {
   const again = [plan, ...run.flags];
   const failed = [...run.tasks, run.integration].filter((unit) => unit.state === 'failed').map(({ id }) => unitId(id));
-  const merge = run.state === 'passed' ? 'To merge' : 'To merge the part that landed';
+  const partial = run.tasks.some((task) => task.leftOut);
+  const merge = run.state === 'passed' && !partial ? 'To merge' : 'To merge the part that landed';
   if (run.state === 'running') return section('To follow it', [about(run, 'logs', '--follow')]);
   return [
     ...section('To see what went wrong', failed[0] ? [about(run, 'logs', failed[0])] : []),
@@ -51,9 +56,15 @@ export function nextSteps(run: RunStatus, plan: string): Line[] {
     ...(run.state === 'failed' && failed.length > 0
       ? section('To try again', [command('greenlit', 'run', ...again, '--retry', failed.join(','))])
       : []),
+    ...(run.state === 'passed' && partial
+      ? section('To run the rest', [command('greenlit', 'run', ...unselected(again))])
+      : []),
     ...(run.commits > 0 && run.state !== 'paused' ? section(merge, [command('git', 'merge', run.branch)]) : []),
   ];
 }
+
+const unselected = (words: string[]): string[] =>
+  words.filter((word, at) => ![word, words[at - 1]].some((flag) => flag === '--only' || flag === '--skip'));
 
 /** Names the run, because another may be the latest by the time that the command is typed. */
 const about = (run: RunStatus, ...words: string[]): Line => command('greenlit', ...words, '--run', run.name);

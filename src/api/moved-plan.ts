@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import type { Repository } from '../git/repository.ts';
+import type { Plan } from '../model/plan.ts';
+
+/** A plan's path from the root of whichever worktree holds it, so that every worktree finds the same run. */
+export async function planKey(repository: Repository, path: string): Promise<string> {
+  if (!isAbsolute(path)) return path;
+  const inside = (await repository.worktrees()).map((worktree) => relative(worktree.path, path));
+  return inside.filter((each) => !each.startsWith('../')).sort((a, b) => a.length - b.length)[0] ?? path;
+}
+
+/** Whether `plan` is the one that was at `before.path`: nothing is there now, and most of its tasks are the same. */
+export function wasMoved(
+  repository: Repository,
+  plan: Plan,
+  before: { path: string; plan(): Plan | undefined },
+): boolean {
+  if (existsSync(resolve(repository.root, before.path))) return false;
+  const wordings = new Set(plan.tasks.map(({ title, text }) => `${title}\n${text}`));
+  const tasks = before.plan()?.tasks ?? [];
+  return tasks.filter(({ title, text }) => wordings.has(`${title}\n${text}`)).length * 2 > tasks.length;
+}
