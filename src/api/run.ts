@@ -13,6 +13,7 @@ import { blameFullDisk } from '../process/disk.ts';
 import { registerEngine } from '../process/engine.ts';
 import { endOrphans } from '../process/orphans.ts';
 import { createSteps } from '../steps/index.ts';
+import { defaultCacheFolder } from '../workspaces/leases.ts';
 import type { Course } from './carry-over.ts';
 import { inspect, type Inspection } from './check.ts';
 import { branchMoved, currentStatus } from './landings.ts';
@@ -86,7 +87,7 @@ export async function run(options: RunOptions): Promise<RunStatus> {
     });
     return await currentStatus(folder, record, false);
   } catch (error) {
-    throw blameFullDisk(error, [repository.gitDir]);
+    throw blameFullDisk(error, [repository.gitDir, options.cacheFolder ?? defaultCacheFolder()]);
   } finally {
     for (const close of closers) close();
   }

@@ -20,6 +20,7 @@ export async function conduct(options: RunOptions, json = false): Promise<{ stat
     const status = await run({
       ...options,
       signal,
+      onStop: () => interruption.abort(),
       ask: terminalAsker(),
       onEvent(event, record) {
         if (json) stdout.json(event);

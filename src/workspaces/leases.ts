@@ -6,6 +6,8 @@ import type { Repository } from '../git/repository.ts';
 
 export const shortDigest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
+export const defaultCacheFolder = (): string => envPaths('greenlit', { suffix: '' }).cache;
+
 /**
  * Who holds which of a repository's workspaces. A lease is a symlink whose target names the holder: making one both
  * claims the name and records who did in a single step, so neither a rival nor a crash can come between.
@@ -15,7 +17,7 @@ export class Leases {
   readonly folder: string;
   readonly #links: string;
 
-  constructor(repository: Repository, cacheFolder = envPaths('greenlit', { suffix: '' }).cache) {
+  constructor(repository: Repository, cacheFolder = defaultCacheFolder()) {
     const folder = join(cacheFolder, 'workspaces', shortDigest(repository.gitDir));
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     // Test runners report real paths, and callers compare them with a workspace's.
