@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Journal } from '../drivers/embedded/journal.ts';
 import { Bench } from '../gates/bench.ts';
 import { Gates } from '../gates/index.ts';
@@ -6,6 +5,7 @@ import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { RunRecord } from '../model/fold.ts';
+import { processesFolder } from '../process/orphans.ts';
 import { Supervisor } from '../process/supervisor.ts';
 import { readGuidance } from '../roles/guidance.ts';
 import type { Ledger, StepContext } from '../steps/context.ts';
@@ -47,7 +47,7 @@ export async function stepContext(
       if (event) session.catchUp();
     },
   };
-  const supervisor = new Supervisor(join(path, 'processes'));
+  const supervisor = new Supervisor(processesFolder(path));
   const { setup, copy, limits } = config;
   const pool = new WorkspacePool({
     repository,
