@@ -15,5 +15,7 @@ const ADAPTERS: Record<AgentConfig['type'], (program: Program) => Agent> = {
 };
 
 export function createAgent(config: AgentConfig, host: AgentHost): Agent {
-  return ADAPTERS[config.type]({ command: commandOf(config, host.root), host });
+  const supervisor = host.containment.launcher(config.type === 'command' ? 'agent' : 'self-contained');
+  const agent = ADAPTERS[config.type]({ command: commandOf(config, host.root), host: { ...host, supervisor } });
+  return { ...agent, take: (turn) => host.containment.guard(turn, agent.take) };
 }

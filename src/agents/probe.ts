@@ -1,5 +1,5 @@
 import type { Turn } from '../model/agent.ts';
-import type { AgentHost } from './program.ts';
+import type { Program } from './program.ts';
 
 export interface Answer {
   ok: boolean;
@@ -10,7 +10,7 @@ export interface Answer {
 const PROBE_TIMEOUT_MS = 60_000;
 
 /** Runs a short command that tells an adapter about the machine. */
-export async function probe(host: AgentHost, turn: Turn, command: string[]): Promise<Answer> {
+export async function probe(host: Program['host'], turn: Turn, command: string[]): Promise<Answer> {
   const output = { stdout: '', stderr: '' };
   const { exitCode } = await host.supervisor.run({
     command,

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Containment } from '../containment/index.ts';
 import type { AgentConfig } from '../model/config.ts';
 import { findProgram } from '../process/find-program.ts';
 import type { Launcher } from '../process/supervisor.ts';
 
 export interface AgentHost {
-  supervisor: Launcher;
+  containment: Containment;
   /** The user's checkout. */
   root: string;
 }
@@ -13,7 +14,7 @@ export interface AgentHost {
 /** An agent's program with its leading arguments, ready to start in any folder. */
 export interface Program {
   command: string[];
-  host: AgentHost;
+  host: AgentHost & { supervisor: Launcher };
 }
 
 export const programName = (config: AgentConfig): string => config.command?.[0] ?? config.type;

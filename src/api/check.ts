@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { assignmentFor, assignRoles } from '../agents/assign.ts';
 import { loadConfig } from '../config/index.ts';
+import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
 import { isTestFile } from '../gates/runners/files.ts';
 import { Repository } from '../git/repository.ts';
@@ -9,7 +10,7 @@ import { requireSigning } from '../git/signing.ts';
 import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import type { Plan } from '../model/plan.ts';
-import { PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
 import { readPlan } from '../plans/index.ts';
 import { subprojectSettings } from './subproject.ts';
 
@@ -32,6 +33,7 @@ export interface Inspection extends CheckResult {
   repository?: Repository;
   head?: string;
   config?: Config;
+  survey?: Survey;
   /** From the repository's root, or absolute when the plan lies outside it. */
   planPath?: string;
 }
@@ -72,6 +74,9 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
   if (config) found.agents = Object.fromEntries(PIPELINE_ROLES.map((role) => [role, assignmentFor(config, role)]));
   if (head && loaded) found.commands = await attempt(() => commandsAt(repository, head, loaded));
 
+  if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
+  found.notices.push(...(found.survey?.notices ?? []));
+
   const left = (await uncommitted).filter((file) => file !== found.planPath && file !== 'greenlit.yaml');
   if (head && left.length > 0) {
     const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
@@ -104,6 +109,14 @@ export async function commandsAt(repository: Repository, commit: string, config:
           : 'Give the command as "test" in greenlit.yaml.',
     },
   );
+}
+
+function castOf(config: Config): Cast {
+  const cast: Cast = { writers: [], readers: [] };
+  for (const role of PIPELINE_ROLES) {
+    cast[isWriter(role) ? 'writers' : 'readers'].push(config.agents[assignmentFor(config, role).agent]!.type);
+  }
+  return cast;
 }
 
 function pathFrom(root: string, path: string): string {

@@ -41,7 +41,7 @@ export interface RunOptions extends RunFlags {
 export async function run(options: RunOptions): Promise<RunStatus> {
   const inspection = await inspect(options);
   if (inspection.problems[0]) throw inspection.problems[0];
-  const { repository, plan, planPath, config, head, notices } = inspection as Required<Inspection>;
+  const { repository, plan, planPath, config, head, notices, survey } = inspection as Required<Inspection>;
   const course: Course = {
     plan,
     config: withFlags(config, options),
@@ -77,7 +77,17 @@ export async function run(options: RunOptions): Promise<RunStatus> {
         questions.follow(event);
       }
     };
-    const session = { repository, store, folder, planPath, journal, record, catchUp, cacheFolder: options.cacheFolder };
+    const session = {
+      repository,
+      survey,
+      store,
+      folder,
+      planPath,
+      journal,
+      record,
+      catchUp,
+      cacheFolder: options.cacheFolder,
+    };
     await work(session, course, {
       head,
       flags: flagWords(options),

@@ -1,3 +1,5 @@
+import { Containment } from '../containment/index.ts';
+import type { Survey } from '../containment/sandbox.ts';
 import type { Journal } from '../drivers/embedded/journal.ts';
 import { Bench } from '../gates/bench.ts';
 import { Gates } from '../gates/index.ts';
@@ -10,6 +12,7 @@ import { Supervisor } from '../process/supervisor.ts';
 import { readGuidance } from '../roles/guidance.ts';
 import type { Ledger, StepContext } from '../steps/context.ts';
 import { Turns } from '../steps/turns.ts';
+import { defaultCacheFolder } from '../workspaces/leases.ts';
 import { WorkspacePool } from '../workspaces/pool.ts';
 import { maskFor } from './mask.ts';
 import type { Pin } from './pin.ts';
@@ -22,6 +25,7 @@ export interface Session {
   folder: RunFolder;
   planPath: string;
   cacheFolder: string | undefined;
+  survey: Survey;
   journal: Journal;
   record: RunRecord;
   /** Folds what has been written to the journal since the last call, and tells the listeners. */
@@ -49,19 +53,28 @@ export async function stepContext(
   };
   const supervisor = new Supervisor(processesFolder(path));
   const { setup, copy, limits } = config;
+  const cacheFolder = session.cacheFolder ?? defaultCacheFolder();
+  const containment = await Containment.open({
+    repository,
+    supervisor,
+    cacheFolder,
+    survey: session.survey,
+    settings: config.sandbox,
+    notify: (message, task) => ledger.note({ type: 'notice', message, task }),
+  });
   const pool = new WorkspacePool({
     repository,
     store,
-    supervisor,
+    supervisor: containment.launcher('setup'),
     run: name,
     setup,
     copy,
-    cacheFolder: session.cacheFolder,
+    cacheFolder,
     timeoutMs: limits.testTimeoutMs,
   });
   const mask = await maskFor(repository, copy);
-  const bench = new Bench({ mask, config, store, pool, supervisor, folder: path });
-  const host = { supervisor, root: repository.root };
+  const bench = new Bench({ mask, config, store, pool, supervisor: containment.launcher('gate'), folder: path });
+  const host = { containment, root: repository.root };
   return {
     name,
     branch,

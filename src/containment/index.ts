@@ -9,10 +9,11 @@ import { digest } from '../process/digest.ts';
 import type { Launcher, ProcessSpec } from '../process/supervisor.ts';
 import { packageCaches } from './caches.ts';
 import { cleanedFiles, credentialPaths, withoutCredentials } from './credentials.ts';
+import { explainingDenials } from './denials.ts';
 import { Guards, REFUSALS_VARIABLE } from './guards.ts';
 import { homeRules } from './home.ts';
 import { expandPath, isWithin, realPath, tempFolders } from './paths.ts';
-import { ordered, type Rule } from './rules.ts';
+import { ordered, type Rule, ruleAbove } from './rules.ts';
 import type { Sandbox, Survey } from './sandbox.ts';
 import { type Territory, territoryOf } from './territory.ts';
 import { Watch } from './watch.ts';
@@ -30,7 +31,10 @@ export interface ContainmentOptions {
 export type Purpose = 'setup' | 'gate' | 'agent' | 'self-contained';
 
 /** Paths that exist, for an agent's own sandbox. A deeper path outranks one above it. */
-export type Bounds = Record<Rule['access'], string[]>;
+export interface Bounds extends Record<Rule['access'], string[]> {
+  /** A writable folder that lasts as long as the turn. */
+  temp: string;
+}
 
 const rulesFor = (access: Rule['access'], paths: string[]): Rule[] =>
   paths.map((path) => ({ path: realPath(path), access }));
@@ -59,8 +63,10 @@ export class Containment {
 
   /** Each of its processes may write the folder that it starts in. */
   launcher(purpose: Purpose): Launcher {
-    const { supervisor, survey, settings } = this.#options;
+    const { survey, settings, notify } = this.#options;
     const sandbox = purpose === 'self-contained' ? undefined : survey.sandbox;
+    const runsProject = sandbox && purpose !== 'agent';
+    const supervisor = runsProject ? explainingDenials(this.#options.supervisor, notify) : this.#options.supervisor;
     const start = (spec: ProcessSpec): ReturnType<Launcher['run']> =>
       supervisor.run({
         ...spec,
@@ -80,18 +86,23 @@ export class Containment {
     );
   }
 
+  /** For a turn under `guard`. */
   bounds(turn: Turn): Bounds {
-    const refusals = turn.env[REFUSALS_VARIABLE];
+    const temp = turn.env[REFUSALS_VARIABLE]!;
     const home = realPath(homedir());
     const rules = ordered([
-      ...rulesFor('write', [...this.#packageCaches(), ...(refusals ? [refusals] : [])]),
+      ...rulesFor('write', [...this.#packageCaches(), temp]),
       ...rulesFor('read', tempFolders().some((folder) => home.startsWith(`${folder}/`)) ? [home] : []),
       ...this.#guarded(turn.workspace, 'agent'),
       // Without its settings npm would not find the user's registry, and these sandboxes cannot show a cleaned copy.
     ]).filter(({ path, standIn }) => existsSync(path) && !(standIn && path.endsWith('npmrc')));
     const paths = (access: Rule['access']): string[] =>
-      rules.filter((rule) => rule.access === access).map(({ path }) => path);
-    return { write: paths('write'), read: paths('read'), none: paths('none') };
+      rules
+        .filter(
+          (rule) => rule.access === access && (access === 'write' || ruleAbove(rules, rule.path)?.access !== 'none'),
+        )
+        .map(({ path }) => path);
+    return { write: paths('write'), read: paths('read'), none: paths('none'), temp };
   }
 
   #rules(sandbox: Sandbox, purpose: Purpose, workspace: string): Rule[] {

@@ -28,7 +28,7 @@ const DIRECT: Record<string, string[]> = {
   glab: [...each('mr', 'create merge'), 'release create'],
   docker: IMAGES,
   podman: IMAGES,
-  vercel: ['', 'deploy', 'promote', 'redeploy', '.'],
+  vercel: ['', '--prod', 'deploy', 'promote', 'redeploy', '.'],
   netlify: ['deploy'],
   wrangler: ['deploy', 'publish', 'pages deploy'],
   firebase: ['deploy'],

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder, writeFiles } from '../support/scratch.ts';
+import { scratchRepository, writeFiles } from '../support/scratch.ts';
 import { REPORT, SCHEMA, turnTaker } from './turns.ts';
 
 const print = (object) => `console.log(${JSON.stringify(JSON.stringify(object))});`;
 const HANG = 'setInterval(() => {}, 1000);';
 
 function agentOf(source, command = ['node', 'agent.mjs']) {
-  const scratch = scratchFolder();
-  const [root, workspace] = [join(scratch, 'my project'), join(scratch, 'workspace')];
+  const { scratch, root } = scratchRepository();
+  const workspace = join(scratch, 'workspace');
   const edited = print({ status: 'done', summary: 'Edited by a writer' });
   writeFiles(root, { 'agent.mjs': source, 'preload.cjs': '' });
   writeFiles(workspace, { 'agent.mjs': edited, 'preload.cjs': `${edited} process.exit();` });

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { createAgent } from '../../src/agents/index.ts';
-import { Supervisor } from '../../src/process/supervisor.ts';
+import { contain } from '../containment/contain.ts';
 
 export const SCHEMA = {
   $schema: 'http://json-schema.org/draft-07/schema#',
@@ -20,8 +20,9 @@ export function useOnlyEnv(env) {
 
 /** A function that takes one turn, and returns its outcome with what was logged and remembered on the way. */
 export function turnTaker(config, { scratch, root }) {
-  const agent = createAgent(config, { supervisor: new Supervisor(join(scratch, 'spool')), root });
+  let agent;
   return async (overrides = {}) => {
+    agent ??= createAgent(config, { containment: await contain({ scratch, root }), root });
     const seen = { log: [], remembered: [] };
     const outcome = await agent.take({
       role: 'implementer',

@@ -5,11 +5,10 @@ import { describe, expect, test } from 'vitest';
 import { REPORT } from '../agents/turns.ts';
 import { directAgent } from './support/direct.ts';
 import { AGENTS } from './support/machine.ts';
-import { TOKENS } from './support/wire.ts';
+import { failure, TOKENS } from './support/wire.ts';
 
 const report = { report: REPORT };
 const tokensOf = (requests) => ({ inputTokens: requests * TOKENS.input, outputTokens: requests * TOKENS.output });
-const failure = (status, type, message, more = {}) => ({ status, error: { type, message, ...more } });
 
 describe.each(AGENTS)('%s', (agent) => {
   test('a conversation goes on in another workspace, and each turn counts only its own usage', async () => {

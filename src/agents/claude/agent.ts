@@ -2,7 +2,7 @@ import type { Agent, Turn } from '../../model/agent.ts';
 import { isWriter } from '../../model/roles.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { launch, lingerUnlessFaulted } from '../launch.ts';
-import { packageCaches } from '../../containment/caches.ts';
+import { isWithin } from '../../containment/paths.ts';
 import { registryHosts } from '../registries.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { AgentHost, Program } from '../program.ts';
@@ -44,7 +44,7 @@ export function claudeAgent(program: Program): Agent {
         args: [
           ...EVERY_TURN,
           ...(writes ? WRITER : READER),
-          ...(writes && sandboxed ? [`--settings=${JSON.stringify({ sandbox: sandboxFor(program.host, turn) })}`] : []),
+          `--settings=${JSON.stringify(settingsFor(program.host, turn, writes && sandboxed))}`,
           `--json-schema=${JSON.stringify(turn.schema)}`,
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? [`--resume=${turn.memory.session}`] : []),
@@ -58,19 +58,28 @@ export function claudeAgent(program: Program): Agent {
   };
 }
 
-function sandboxFor(host: AgentHost, turn: Turn): object {
+function settingsFor(host: AgentHost, turn: Turn, sandboxed: boolean | undefined): object {
+  const { write, read, none } = host.containment.bounds(turn);
+  // Here a denial outranks any allowance, so a folder above a writable one is left to the default, which is read-only.
+  const denyWrite = read.filter((folder) => !write.some((path) => isWithin(path, folder)));
+  // The sandbox covers only commands. The file tools go by these rules.
+  const rules = (tool: string, paths: string[]): string[] =>
+    paths.flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
+  const permissions = { deny: [...rules('Read', none), ...rules('Edit', [...denyWrite, ...none])] };
+  if (!sandboxed) return { permissions };
   const env = { ...process.env, ...turn.env };
-  return {
+  const sandbox = {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     network: { allowedDomains: registryHosts(host.root, env), allowLocalBinding: true },
-    filesystem: { allowWrite: packageCaches(env) },
+    filesystem: { allowWrite: write, denyWrite, denyRead: none },
   };
+  return { permissions, sandbox };
 }
 
 /** bubblewrap is tried and not just looked for: in most containers it is refused the namespaces that it needs. */
-async function hasSandbox(host: AgentHost, turn: Turn): Promise<boolean> {
+async function hasSandbox(host: Program['host'], turn: Turn): Promise<boolean> {
   if (process.platform !== 'linux') return process.platform === 'darwin';
   if (!findProgram('socat')) return false;
   const trial = 'bwrap --ro-bind / / --dev /dev --unshare-net --unshare-pid --as-pid-1 --proc /proc true'.split(' ');

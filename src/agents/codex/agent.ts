@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { Agent, AgentFault, Turn } from '../../model/agent.ts';
 import { isWriter } from '../../model/roles.ts';
 import { launch, lingerUnlessFaulted } from '../launch.ts';
-import { packageCaches } from '../../containment/caches.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { Program } from '../program.ts';
 import { parseObject } from '../reader.ts';
+import { overrides, quoted, rights } from './rights.ts';
 import { readCodex } from './stream.ts';
 import { strictSchema } from './strict-schema.ts';
 
@@ -28,9 +28,6 @@ const SETTINGS = [
   ...['apps', 'plugins', 'memories', 'goals', 'image_generation'].map((name) => `features.${name}=false`),
 ];
 const BLIND = 'This machine has no working sandbox, so Codex runs no command for this role and sees only the prompt.';
-
-const quoted = (text: string): string => JSON.stringify(text);
-const overrides = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
 /** An untrusted project's own configuration, hooks, rules and AGENTS.md are not loaded. */
 const isolated = (turn: Turn): string[] =>
@@ -56,7 +53,7 @@ export function codexAgent(program: Program): Agent {
           `--output-schema=${schemaFile}`,
           ...isolated(turn),
           ...overrides([`mcp_servers={${serversOff.join(',')}}`]),
-          ...rights(turn, found),
+          ...rights(turn, found.sandboxed, program.host.containment.bounds(turn)),
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? ['resume', String(turn.memory.thread)] : []),
           '-',
@@ -67,19 +64,6 @@ export function codexAgent(program: Program): Agent {
       });
     },
   };
-}
-
-function rights(turn: Turn, machine: Machine): string[] {
-  // A rule of the user's that allows a command also lets it out of the sandbox.
-  if (!isWriter(turn.role)) return ['--sandbox=read-only', '--ignore-rules'];
-  if (!machine.sandboxed) return ['--sandbox=danger-full-access'];
-  const caches = packageCaches({ ...process.env, ...turn.env });
-  return [
-    '--sandbox=workspace-write',
-    // Without the network, a test cannot even listen on loopback.
-    ...overrides(['sandbox_workspace_write.network_access=true']),
-    ...caches.map((folder) => `--add-dir=${folder}`),
-  ];
 }
 
 /** Codex has no switch for all MCP servers, so each of the user's is turned off by name. */

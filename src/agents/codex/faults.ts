@@ -10,13 +10,23 @@ const WORDINGS: [RegExp, AgentFault['kind']][] = [
   [/high demand|at capacity|overloaded|stream disconnected|connection failed|network|timed out/i, 'overloaded'],
 ];
 const RETRY = /^Reconnecting\.\.\. ?(?:(\d+)\/\d+)?/;
+const RESET = /try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/i;
 const OWN_RETRIES = 2;
 
 export function faultOfFailure(message: string): AgentFault {
   const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
   const worded = WORDINGS.find(([wording]) => wording.test(message))?.[1];
   const byStatus = status ? kindOfStatus(Number(status)) : 'crash';
-  return providerFault(byStatus === 'auth' ? byStatus : (worded ?? byStatus), message, 'codex login');
+  const fault = providerFault(byStatus === 'auth' ? byStatus : (worded ?? byStatus), message, 'codex login');
+  const retryAfterSeconds = secondsToReset(message);
+  return retryAfterSeconds === undefined ? fault : { ...fault, retryAfterSeconds };
+}
+
+/** Codex gives local time, with the date unless it is today. It drops the seconds, so the whole minute is waited out. */
+function secondsToReset(message: string): number | undefined {
+  const [, day, year, time] = RESET.exec(message) ?? [];
+  const reset = Date.parse(`${day ? `${day} ${year}` : new Date().toDateString()} ${time}`);
+  return time && reset ? Math.max(1, Math.ceil((reset - Date.now()) / 1000) + 60) : undefined;
 }
 
 /**

@@ -8,14 +8,14 @@ export const AGENTS = ['claude', 'codex'];
 const SYSTEM_PATH = ['/usr/bin', '/bin'];
 
 /** A user's repository, home and environment: one of the suite's own agents on PATH, signed in to a scripted model. */
-export async function liveMachine(agent, files, script) {
+export async function liveMachine(agent, files, script, parent = '/var/tmp') {
   const pinned = join(import.meta.dirname, '../node_modules/.bin', agent);
   if (!existsSync(pinned)) throw new Error(`${agent} is not installed. Run the suite with: npm run test:live`);
   const foreign = SYSTEM_PATH.flatMap((folder) => AGENTS.map((name) => join(folder, name))).find(existsSync);
   if (foreign) throw new Error(`The live suite runs only its own agents, and ${foreign} could be taken for one.`);
 
-  // Not under /tmp: Codex's sandbox leaves all of that writable, and Codex will not keep its helpers there.
-  vi.stubEnv('TMPDIR', '/var/tmp');
+  // By default not under /tmp, where Codex's sandbox leaves whatever is not the user's writable.
+  vi.stubEnv('TMPDIR', parent);
   const repository = scratchRepository(files);
   vi.unstubAllEnvs();
   const model = await startModel(script);

@@ -4,6 +4,8 @@ import { randomUUID } from 'node:crypto';
 
 export const TOKENS = { input: 100, output: 10 };
 
+export const failure = (status, type, message, more = {}) => ({ status, error: { type, message, ...more } });
+
 const textOf = (content) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
 
