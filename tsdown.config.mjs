@@ -10,4 +10,6 @@ export default defineConfig({
   dts: false,
   logLevel: 'warn',
   deps: { onlyBundle: false },
+  // The UMD build of jsonc-parser, which its `main` names, cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 });

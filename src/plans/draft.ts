@@ -13,7 +13,7 @@ export interface Reference {
 export interface DraftTask {
   id: string;
   title: string;
-  /** With the text of the parents and phase above it. Its boxes are open, so that a tick does not change it. */
+  /** With the text of the parents and phase above it. Ticking another task does not change it. */
   text: string;
   line?: number;
   done: boolean;
@@ -31,12 +31,24 @@ export interface DraftTask {
   /** The user story that it is labelled with, such as `US1`. */
   story?: string;
   optional?: boolean;
+  /** Why the plan does not want it run, though it is not done: "it is deferred". */
+  setAside?: string;
   /** Its full list of needs: empty for a task that says that it needs nothing, absent for one that does not say. */
   declared?: Reference[];
   /** Needs that are stated in passing or elsewhere in the plan, and may not be all. Each names a task or group that exists. */
   stated?: Reference[];
   /** The ids of the parents that hold this task. A need for one of them is a need for all that it holds. */
   groups: string[];
+}
+
+/** An edit of the text that was read, which is due once all of `tasks` are done. */
+export interface Tick {
+  start: number;
+  end: number;
+  text: string;
+  tasks: string[];
+  /** The words of the steps that it would claim are done. */
+  steps: string[];
 }
 
 /** What a plan says, before its tasks are ordered. */
@@ -51,5 +63,6 @@ export interface Draft {
   notes: string[];
 }
 
-/** Gets text with `\n` line ends, and gives nothing when the text is not in its dialect. */
-export type Reader = (text: string, name: string) => Draft | undefined;
+export interface TickableDraft extends Draft {
+  ticks: Tick[];
+}

@@ -5,13 +5,17 @@ import { findFields, withoutLinks } from './labelled.ts';
 /** `3`, `2a`, `1.2`, `A1`, `T-014`. */
 export const ID = String.raw`(?:[A-Z]{1,4}[-.]?)?\d+[a-z]?(?:[.-]\d+[a-z]?)*`;
 
-const LABEL = /^(?:depends(?: on)?|dependenc(?:y|ies)|blocked by)$/i;
+export const TASK_WORD =
+  'task|aufgabe|tarea|tarefa|t[âa]che|attività|compito|taak|zadanie|úkol|uppgift|opgave|oppgave|tehtävä|görev|feladat|tugas|nhiệm vụ|задача|задание|завдання|任务|任務|タスク|태스크|작업';
+
+const LABEL =
+  /^(?:depends(?: on)?|dependenc(?:y|ies)|blocked by|依赖|依存|abhängig von|depende de|dépend de|зависит от)$/i;
 const NONE = /^(?:(?:none|nothing|n\/a|no (?:other )?(?:tasks?|dependencies))\s*(?:$|[^\s\p{L}\d])|[—–-]+$)/iu;
 /** What follows these is about tasks that are not needed. */
 const ASIDE = /\b(?:parallel|independent|alongside|not|blocks|unblocks)\b.*/is;
 /** A sentence on the next line, where a wrapped list would go on with a task. */
 const NEXT_SENTENCE = /\n(?!Task|TASK|[A-Z]+-?\d)\p{Lu}.*/su;
-const TASK = String.raw`tasks?\s*#?`;
+const TASK = String.raw`(?:${TASK_WORD}|step)s?\s*#?`;
 const ANY_ID = String.raw`(?:${ID}|[A-Z])(?![\p{L}\d])`;
 /** Not a range: "Task 1 - 2 helpers come from it". */
 const DASH_AND_COUNT = String.raw`\s+[—–-]\s+\d+ +(?!and\b)\p{L}`;
@@ -40,7 +44,7 @@ function plain(text: string): string {
 }
 
 /** An id with no "Task" before it counts only as an item of a list, so that "Task 1, for its 2 helpers" is one need. */
-function referencesIn(text: string, line: number): Reference[] {
+export function referencesIn(text: string, line: number): Reference[] {
   const references: Reference[] = [];
   let listEnd = 0;
   let plural = false;
@@ -51,7 +55,7 @@ function referencesIn(text: string, line: number): Reference[] {
     const lastOfList = /\band\s+$/.test(text.slice(listEnd, match.index));
     if (/^[a-z]$/.test(id)) continue;
     if (!word && !(listed && (plural || lastOfList || ENDS_ITEM.test(text.slice(end))))) continue;
-    if (word) plural = /s/i.test(word.slice(4));
+    if (word) plural = /s\W*$/i.test(word);
     references.push({ id, through, line });
     listEnd = end;
   }

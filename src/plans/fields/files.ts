@@ -24,7 +24,7 @@ const FILES_LABEL = new RegExp(
 );
 const LINE_RANGE = /(?::~?L?\d|#L\d|::).*$/;
 const PATH_LIKE = /^(?!.*(?:[=<>]|\(\))).*(?:\/|\.(?:[a-z][a-z\d_]*|[A-Z]+)$)/;
-const BARE_NAMES = /^(?:\w*[A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS)$/;
+export const BARE_NAMES = /^(?:\w*[A-Z][a-z]+file|LICEN[CS]E|README|CHANGELOG|CODEOWNERS)$/;
 
 /** The files of a task's `Files:` blocks. */
 export function readFiles(prose: ProseLine[]): TaskFile[] {
@@ -79,6 +79,6 @@ function unquoted(token: string): string {
     .replace(/^["'“]|["'”]?[.:]?$/g, '');
 }
 
-function cleanPath(written: string): string {
+export function cleanPath(written: string): string {
   return posix.normalize(written.trim().replaceAll('\\', '/').replace(LINE_RANGE, '').normalize());
 }

@@ -1,6 +1,5 @@
-import type { Nodes } from 'mdast';
+import MarkdownIt from 'markdown-it';
 import { hideNestedFences } from './nested-fences.ts';
-import { parseStretches, type Stretch } from './stretches.ts';
 
 export interface Heading {
   depth: number;
@@ -22,63 +21,118 @@ export interface ProseLine {
   ticked?: boolean;
 }
 
+export interface Item {
+  first: ProseLine;
+  /** Its first paragraph, on one line. */
+  words: string;
+  lastLine: number;
+  parent?: Item;
+  /** In a numbered list, as written. */
+  number?: string;
+  /** Its box is followed by Kiro's mark for an optional task. */
+  starred: boolean;
+}
+
 export interface Document {
   lines: string[];
+  /** Where each line starts in the text. */
+  offsets: number[];
   /** Those outside every list and quotation. */
   headings: Heading[];
   prose: ProseLine[];
+  /** Those outside every quotation. */
+  items: Item[];
   /** Code and HTML blocks, whose text is never structure. */
-  literals: { text: string; line: number }[];
+  literals: { text: string; line: number; language?: string }[];
+  /** The line on which lists or quotations nest so deeply that the parser gave up. */
+  tooDeepAt?: number;
 }
 
-const BOX = /^\[([ xX~/?!-])\](?:\s+|$)/;
+const MAX_NESTING = 64;
+/** Patterns look only at the start of a longer line, which bounds their time. A task's text keeps all of it. */
+const LONGEST_LINE = 3000;
+const BOX = /^\[([ xX✓✔~/?!>-]?)\](?![([])(\\?\*(?=\s))?\s*/;
+export const FRONT_MATTER = /^\s{0,9}---[ \t]*\n([\w-]+:[^]*?)\n---[ \t]*(?=\n|$)/;
+
+// Its time is linear in the text. Only headings are parsed inline.
+const parser = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING } as object).disable('reference');
+type Token = ReturnType<typeof parser.parse>[number];
 
 export function parseDocument(text: string): Document {
   const lines = text.split('\n');
-  const document: Document = { lines, headings: [], prose: [], literals: [] };
-  for (const stretch of parseStretches(hideNestedFences(lines.map(asMeant)))) collect(stretch, document);
+  let offset = 0;
+  const offsets = lines.map((line) => (offset += line.length + 1) - line.length - 1);
+  const document: Document = { lines, offsets, headings: [], prose: [], items: [], literals: [] };
+  const meant = lines.map(asMeant).fill('', 0, FRONT_MATTER.exec(text)?.[0].split('\n').length ?? 0);
+  const tokens: Token[] = [];
+  parser.block.parse(hideNestedFences(meant).join('\n'), parser, {}, tokens);
+  collect(tokens, document);
   return document;
 }
 
 /** A pasted no-break space or a forgotten space would turn a heading into prose, and lose its task without a word. */
 function asMeant(line: string): string {
-  return line.replaceAll('\u00A0', ' ').replace(/^#{2,6}(?=\p{L})/u, '$& ');
+  const start = line.length > LONGEST_LINE ? line.slice(0, LONGEST_LINE) + (line.includes('-->') ? '-->' : '') : line;
+  return start.replaceAll('\u00A0', ' ').replace(/^#{2,6}(?=\p{L})|^ *-(?=\[[ xX]\] )/u, '$& ');
 }
 
-function collect({ source, linesBefore, blocks }: Stretch, document: Document): void {
-  const visit = (node: Nodes, depth: number, opensItem: boolean): void => {
-    const { start, end } = node.position!;
-    const line = linesBefore + start.line;
-    if (node.type === 'heading' && depth === 0 && end.line <= start.line + 1) {
-      const dashed = node.depth === 2 && end.line > start.line;
-      document.headings.push({ depth: node.depth, text: plainText(node).trim(), line, dashed });
-    }
-    if (node.type === 'heading' && end.line === start.line) {
-      document.prose.push({ text: plainText(node).trim(), line, depth, starts: 'heading' });
-    } else if (node.type === 'heading' || node.type === 'paragraph') {
-      const written = source.slice(start.offset, end.offset).split('\n');
-      if (node.type === 'heading') written.pop();
-      for (const [index, raw] of written.entries()) {
-        const starts = index > 0 ? undefined : opensItem ? 'item' : 'paragraph';
-        const box = starts === 'item' ? BOX.exec(raw) : null;
-        const words = raw.slice(box?.[0].length).replace(/^[\s>]+/, '');
-        const ticked = box ? /x/i.test(box[1]!) : undefined;
-        document.prose.push({ text: words.trimEnd(), line: line + index, depth, starts, ticked });
+function collect(tokens: Token[], document: Document): void {
+  const open: (Item | undefined)[] = [];
+  let quotes = 0;
+  for (const [index, token] of tokens.entries()) {
+    const line = (token.map?.[0] ?? 0) + 1;
+    if (token.nesting === 1 && token.level >= MAX_NESTING - 1) document.tooDeepAt ??= line;
+    if (token.type === 'list_item_open') open.push(open.at(-1));
+    else if (token.type === 'list_item_close') open.pop();
+    else if (token.tag === 'blockquote') quotes += token.nesting;
+    else if (token.type === 'fence' || token.type === 'code_block' || token.type === 'html_block') {
+      const language = token.type === 'html_block' ? undefined : token.info.trim();
+      if (!/^\s*<!--/.test(token.content)) document.literals.push({ text: token.content, line, language });
+    } else if (token.type === 'inline') {
+      const { type, markup, tag } = tokens[index - 1]!;
+      const isHeading = type === 'heading_open' && !token.content.includes('\n');
+      const underlined = !markup.startsWith('#');
+      if (isHeading && quotes > 0) continue;
+      if (isHeading && open.length === 0) {
+        document.headings.push({ depth: Number(tag[1]), text: plainText(token.content), line, dashed: markup === '-' });
       }
-    } else if (node.type === 'code' || node.type === 'html') {
-      if (!node.value.startsWith('<!--')) document.literals.push({ text: node.value, line });
-    } else if (node.type === 'blockquote') {
-      for (const child of node.children.filter(({ type }) => type !== 'heading')) visit(child, depth, false);
-    } else if ('children' in node) {
-      const isItem = node.type === 'listItem';
-      node.children.forEach((child, index) => visit(child, depth + Number(isItem), isItem && index === 0));
+      if (isHeading && !underlined) {
+        document.prose.push(withBox({ text: plainText(token.content), line, depth: open.length, starts: 'heading' }));
+        continue;
+      }
+      const holder = tokens[index - 2];
+      const opensItem = holder?.type === 'list_item_open';
+      const lines = token.content.split('\n').map((text, at): ProseLine => {
+        const starts = at > 0 ? undefined : opensItem ? 'item' : 'paragraph';
+        const prose = { text: text.trim(), line: line + at, depth: open.length, starts } as const;
+        return starts === 'item' ? withBox(prose) : prose;
+      });
+      for (const prose of lines) document.prose.push(prose);
+      if (!opensItem || quotes > 0) continue;
+      const words = lines
+        .map(({ text }) => text)
+        .join(' ')
+        .slice(0, LONGEST_LINE);
+      const starred = Boolean(BOX.exec(token.content)?.[2]);
+      const number = holder.info || undefined;
+      const item = { first: lines[0]!, words, lastLine: holder.map![1], parent: open.pop(), number, starred };
+      open.push(item);
+      document.items.push(item);
     }
-  };
-  for (const block of blocks) visit(block, 0, false);
+  }
 }
 
-function plainText(node: Nodes): string {
-  if (node.type === 'html' && /^<\/?a\b/.test(node.value)) return '';
-  if ('value' in node) return node.value;
-  return 'children' in node ? node.children.map(plainText).join('') : '';
+function withBox(prose: ProseLine): ProseLine {
+  const box = BOX.exec(prose.text);
+  return box ? { ...prose, text: prose.text.slice(box[0].length), ticked: /[x✓✔]/i.test(box[1]!) } : prose;
+}
+
+function plainText(markdown: string): string {
+  if (!/[*_`[<\\&]/.test(markdown)) return markdown.trim();
+  const tokens = parser.parseInline(markdown.slice(0, 500), {})[0]!.children!;
+  const shown = tokens.filter(({ type, content }) => type !== 'html_inline' || !/^<\/?a\b/.test(content));
+  return shown
+    .map(({ content }) => content)
+    .join('')
+    .trim();
 }

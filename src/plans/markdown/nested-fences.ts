@@ -4,7 +4,7 @@ interface Fence {
   info: string;
 }
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$/;
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})\s*(.*)$/;
 
 /**
  * Plans often quote a Markdown file in a fence no longer than the fences inside it. CommonMark ends the quotation at

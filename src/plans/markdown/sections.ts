@@ -4,31 +4,29 @@ export interface Section {
   /** Absent for the text before the first heading. */
   heading?: Heading;
   parent?: Section;
-  /** As written, with the heading and without the sections below it. */
-  text: string;
-  /** Without the heading. */
+  firstLine: number;
+  /** The sections below it come after this. */
+  lastLine: number;
+  /** Without the heading, unless that has a box. */
   prose: ProseLine[];
 }
 
 /** Cuts a document at its headings. A unit keeps the deeper headings under it, unless they are units too. */
-export function splitSections(document: Document, isUnit: (heading: Heading) => boolean): Section[] {
-  const sections: Section[] = [{ text: '', prose: [] }];
+export function splitSections(document: Document, isUnit = (_: Heading): boolean => false): Section[] {
+  const sections: Section[] = [{ firstLine: 1, lastLine: 0, prose: [] }];
   for (const heading of document.headings) {
     let parent = sections.at(-1);
     const current = parent?.heading;
     if (current && isUnit(current) && !isUnit(heading) && (heading.depth > current.depth || heading.dashed)) continue;
     while (parent && (parent.heading?.depth ?? Infinity) >= heading.depth) parent = parent.parent;
-    sections.push({ heading, parent, text: '', prose: [] });
+    sections.push({ heading, parent, firstLine: heading.line, lastLine: 0, prose: [] });
   }
 
   let next = 0;
   for (const [index, section] of sections.entries()) {
-    const start = section.heading?.line;
-    const end = sections[index + 1]?.heading?.line ?? Infinity;
-    const lines = document.lines.slice((start ?? 1) - 1, end - 1);
-    section.text = lines.join('\n').trim();
-    for (let line; (line = document.prose[next]) && line.line < end; next += 1) {
-      if (line.line !== start) section.prose.push(line);
+    section.lastLine = (sections[index + 1]?.firstLine ?? document.lines.length + 1) - 1;
+    for (let line; (line = document.prose[next]) && line.line <= section.lastLine; next += 1) {
+      if (line.line !== section.heading?.line || line.ticked !== undefined) section.prose.push(line);
     }
   }
   return sections;
@@ -37,4 +35,9 @@ export function splitSections(document: Document, isUnit: (heading: Heading) => 
 /** Outermost first. */
 export function ancestorsOf(section: Section): Section[] {
   return section.parent ? [...ancestorsOf(section.parent), section.parent] : [];
+}
+
+/** The section and those above it, outermost first. */
+export function pathTo(section: Section): Section[] {
+  return [...ancestorsOf(section), section];
 }
