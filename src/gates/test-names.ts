@@ -1,4 +1,5 @@
 import type { CommandResult } from './bench.ts';
+import { NAME_SEPARATOR } from './runners/runner.ts';
 import type { TestResult } from './suite.ts';
 
 const MAX_LISTED = 15;
@@ -6,6 +7,9 @@ const TAIL_CHARS = 2500;
 
 export const testId = ({ file, name }: { file: string; name: string }): string =>
   file === '' || file === name ? name : `${file}: ${name}`;
+
+/** Runners report only leaves, so a test that gains a subtest goes by that one's name from then on. */
+export const isWithin = (name: string, parent: string): boolean => name.startsWith(parent + NAME_SEPARATOR);
 
 export const failingTests = (result: CommandResult | undefined): TestResult[] =>
   result?.tests.filter(({ status }) => status === 'fail') ?? [];

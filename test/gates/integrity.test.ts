@@ -88,6 +88,13 @@ test('tests that a setting leaves out pass if the writer declares that file, but
   expect(questions.spec.join()).toMatch(/other.test.mjs.*"works"/);
 });
 
+test('a test that gains its first subtest has not been removed', async () => {
+  const rig = await open();
+  const nested = PROJECT['limit.test.mjs'].replace(/\(\) => (.*)\);/, "(t) => t.test('more', () => $1));");
+  expect(nested).toContain('more');
+  expect(refusal(await rig.green({ 'limit.test.mjs': nested }))).toBe('');
+});
+
 test('a secret that was there already is not held against an edit to its line', async () => {
   const rig = await open({ 'settings.txt': `token = ${TOKEN}\n` });
   expect(refusal(await rig.green({ 'settings.txt': `key = ${TOKEN}\n` }))).toBe('');

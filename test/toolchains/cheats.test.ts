@@ -23,7 +23,7 @@ describe.each([
 
 test.each([
   ['vitest run --globals', '// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html'],
-  ['jest', '// Jest Snapshot v1, https://goo.gl/fbAQLP'],
+  ['jest', '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing'],
 ])('a snapshot that was changed to fit is refused under %s', async (command, header) => {
   const snapshot = '__snapshots__/limit.test.js.snap';
   const at = (limit) => ({

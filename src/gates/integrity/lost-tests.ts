@@ -1,6 +1,6 @@
 import { isRunnerConfig, isTestFile, isTestSupport, testSettings } from '../runners/files.ts';
 import type { TestResult } from '../suite.ts';
-import { quoted } from '../test-names.ts';
+import { isWithin, quoted } from '../test-names.ts';
 import type { Concern, Evidence } from './concern.ts';
 
 /** A failure to load stands for a file and not for a test, so it rightly goes away once the file is mended. */
@@ -27,7 +27,8 @@ export function lostTests({ before, after, files }: Pick<Evidence, 'before' | 'a
     for (const { name } of running) left.set(name, (left.get(name) ?? 0) + 1);
     const lost = earlier
       .map(({ name }) => name)
-      .filter((name) => left.set(name, (left.get(name) ?? 0) - 1).get(name)! < 0);
+      .filter((name) => left.set(name, (left.get(name) ?? 0) - 1).get(name)! < 0)
+      .filter((name) => !running.some((test) => isWithin(test.name, name)));
     const skipped = new Set(results.filter(({ status }) => status === 'skip').map(({ name }) => name));
     // Some names hold a port, a date or a value from the code, and differ from run to run in a file that nobody edited.
     const renamed =

@@ -12,16 +12,18 @@ export async function oldTests({ lab, work, files, before, after }: Evidence): P
   const { base, head } = work.change;
   const hadTests = new Set(before.tests.map(({ file }) => file));
   // New fixtures and helpers stay, as the code may use them. New tests and runner settings go.
-  const restored = files.filter(({ path, status }) => !(status === 'added' && isTestSupport(path)));
-  const paths = restored.map(({ path }) => path);
+  const paths = files
+    .filter(({ path, status }) => !(status === 'added' && isTestSupport(path)))
+    .map(({ path }) => path);
   const holders = await testHolders(lab.store, paths, { commit: base, tests: before.tests });
-  const edited = restored
-    .filter(({ path, status }) => status !== 'added' || !isTestFile(path))
-    .map(({ path }) => path)
-    .filter((path) => holders.get(path) === 'only' || (holders.has(path) && hadTests.has(path)));
-  if (edited.length === 0) return [];
   const commit = await graftTests(lab.store, head, base, holders);
   if (commit === head) return [];
+  // A Rust file may have changed only outside its tests. A test file that the graft takes away was new, not edited.
+  const edited = (await lab.store.changedFiles({ base: head, head: commit }))
+    .filter(({ path, status }) => status !== 'deleted' || !isTestFile(path))
+    .map(({ path }) => path)
+    .filter((path) => holders.get(path) === 'only' || hadTests.has(path));
+  if (edited.length === 0) return [];
 
   const only = edited.every((path) => isTestFile(path) && hadTests.has(path))
     ? edited.map((file) => ({ file, name: '' }))
@@ -51,7 +53,8 @@ export async function oldTests({ lab, work, files, before, after }: Evidence): P
     const names = quoted((whole.length > 0 ? whole : tests).map(({ name }) => name));
     return {
       files: [...new Set([file, ...blamed])],
-      text: `${blamed.join(', ')} changed so that these tests${file && ` in ${file}`}, as they were, would now fail: ${names}.`,
+      causes: shared,
+      text: `${[...new Set([...blamed, ...shared])].join(', ')} changed so that these tests${file && ` in ${file}`}, as they were, would now fail: ${names}.`,
     };
   });
 }

@@ -1,7 +1,7 @@
 import type { NamedTest } from '../../model/reports.ts';
 import { type CommandResult, succeeded } from '../bench.ts';
 import { isTestFile } from '../runners/files.ts';
-import { idsOf, quoted, testId } from '../test-names.ts';
+import { idsOf, isWithin, quoted, testId } from '../test-names.ts';
 import type { Concern, Evidence } from './concern.ts';
 import { graftTests, testHolders } from './graft.ts';
 
@@ -16,7 +16,9 @@ interface Forms {
 }
 
 const passesIn = ({ tests }: CommandResult, wanted: NamedTest): boolean => {
-  const same = tests.filter(({ file, name }) => file === wanted.file && name === wanted.name);
+  const same = tests.filter(
+    ({ file, name }) => file === wanted.file && (name === wanted.name || isWithin(name, wanted.name)),
+  );
   return same.some(({ status }) => status === 'pass') && same.every(({ status }) => status !== 'fail');
 };
 
