@@ -4,11 +4,9 @@ import { createHash } from 'node:crypto';
 import envPaths from 'env-paths';
 import type { Repository } from '../git/repository.ts';
 
-export const defaultCacheFolder = (): string => envPaths('greenlit', { suffix: '' }).cache;
-
 export const shortDigest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
-export const defaultCacheFolder = (): string => defaultCacheFolder();
+export const defaultCacheFolder = (): string => envPaths('greenlit', { suffix: '' }).cache;
 
 /**
  * Who holds which of a repository's workspaces. A lease is a symlink whose target names the holder: making one both
