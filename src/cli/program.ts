@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { dollars, taskIds, wholeNumber } from './values.ts';
 
@@ -53,7 +53,8 @@ export function buildProgram(exit: (code: number) => void): Command {
     .argument('[plan]', 'without one, only the repository and the machine are checked')
     .option(...AGENT_FLAG)
     .option('--json', 'print the result as JSON')
-    .addHelpText('after', examples('check plan.md', 'check plan.md --json'))
+    .addOption(new Option('--mermaid', "print the plan's graph as a Mermaid flowchart").conflicts('json'))
+    .addHelpText('after', examples('check plan.md', 'check plan.md --json', 'check plan.md --mermaid'))
     .action(async (plan, flags) => exit(await (await import('./commands/check.ts')).checkCommand(plan, flags)));
 
   program

@@ -8,7 +8,7 @@ test('shows the order, the commands and the agents, and changes nothing', async 
   const { code, stdout } = await world.greenlit('check', "my plan's.md");
 
   expect(code).toBe(0);
-  expect(stdout).toMatch(/2 {2}Note 2\n +files: note-2\.md\n +waits for 1: \w/);
+  expect(stdout).toMatch(/● 2 {2}Note 2\n +files: note-2\.md\n +waits for 1: \w/);
   expect(stdout).toMatch(/test +node --test/);
   expect(stdout).toMatch(/implementer +notes/);
   expect(stdout).toContain(`greenlit run 'my plan'\\''s.md'`);
@@ -34,6 +34,14 @@ test('--json holds the reading also when the machine lacks something', async () 
     ],
     problems: [{ message: expect.stringContaining('absent') }],
   });
+});
+
+test('--mermaid prints only the flowchart', async () => {
+  const { code, stdout } = await project({ 'plan.md': plan }).greenlit('check', 'plan.md', '--mermaid');
+
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^flowchart TD\n(?: {2}.*\n)+$/);
+  expect(stdout).toContain('u1 ==>|"declared in the plan"| u2');
 });
 
 test('output larger than a pipe arrives whole', async () => {

@@ -41,6 +41,9 @@ export function readCommands({ body }: DraftTask): { commands: string[]; written
   };
 }
 
+/** Nothing says whether a search among a plan's validation commands should find something. */
+export const isValidation = (command: string): boolean => runsUnattended(command) && !SEARCH.test(command);
+
 function passesAtEnd(command: string, { step, after, early }: Run): boolean {
   const stated = /\b(?:expect\w*|should)\b.*(?:\n.+)*/i.exec(after)?.[0];
   const expected = (stated ?? `${step} ${after.split('\n')[0]}`).replace(/`[^`]*`/g, (code) => (stated ? code : ''));

@@ -4,7 +4,7 @@ const RUNNER = String.raw`(?:(?:npm|pnpm|yarn|bun|deno|make|just|task|invoke)\b.
 const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
 
 const PLACEHOLDER =
-  /<[a-z][\w ./-]*>|\bpath\/to\b|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\{\{|\bYOUR_|\byour[-_]|\[[a-z]+[ -][a-z -]+\]|\bTODO$/;
+  /<[a-z][\w ./-]*>|\bpath\/to\b|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\{\{|\bYOUR_|\byour[-_]|\[[a-z]+[ -][a-z -]+\]|(?:in|out)put\.(?:json|txt|csv)\b/;
 const OWN_MACHINE =
   /(?:^|[\s="'])(?:~\/|\$HOME\b|[A-Z]:[\\/]|\/(?:Users|home|mnt|opt|tmp|workspaces?)\/)|\bcd\s+["']?(?:[/~$]|\.\.)/;
 /** The rest is matched against each simple command, with its quoted text and leading variables taken out. */

@@ -27,7 +27,7 @@ const DOUBTFUL_TITLE = new RegExp(
   'i',
 );
 const ALSO_CHANGES = new RegExp(
-  String.raw`(?:\band|\bthen|[&+,;.])\s+(?:${CHANGE}|fix|docs?|documentation|clean ?up)\b|[并和与と].*(?:更新|修复|修正|添加|追加)`,
+  String.raw`(?:\band|\bthen|[&+,;.])\s+(?:${CHANGE}|(?:bug )?fix(?:es)?|resolve|docs?|documentation|clean ?up)\b|\bto (?:re)?generate\b|[并和与と].*(?:更新|修复|修正|添加|追加)`,
   'i',
 );
 const SAYS_SO = /\b(?:verification|checks)[ -]only\b|\bonly verifies\b/i;

@@ -1,36 +1,58 @@
 import { GreenlitError } from '../../model/errors.ts';
 import type { Reference } from '../draft.ts';
-import { addNeed, findCycle, type Vertex } from './graph.ts';
+import { components } from './components.ts';
+import type { Vertex } from './graph.ts';
 
 /** The positions of the first and last task that an id stands for. They differ for a group. */
 type Span = [first: number, last: number];
 
-/** Adds the edges that the plan states, and refuses a plan whose statements cannot hold. */
-export function addDeclaredNeeds(vertices: Vertex[], file: string): void {
-  const spans = spansById(vertices, file);
-  for (const vertex of vertices) {
-    for (const reference of vertex.task.declared ?? []) {
-      const spanOf = (id: string): Span => {
-        const span = spans.get(id.toLowerCase());
-        if (span) return span;
-        const message = `Task ${vertex.task.id} depends on Task ${id}, which is not in the plan.`;
-        const hint = `Correct or remove it. The plan's tasks are ${listIds(vertices)}.`;
-        throw new GreenlitError('unknown-task', message, { hint, place: { file, line: reference.line } });
-      };
-      const ends = endsOf(reference, spans).flatMap(spanOf);
-      for (const need of vertices.slice(Math.min(...ends), Math.max(...ends) + 1)) {
-        addNeed(vertex, need, 'declared in the plan');
-      }
-    }
-  }
+/** The tasks that a reference stands for, or the id in it that the plan does not have. */
+export type Lookup = (reference: Reference) => Vertex[] | string;
 
-  const cycle = findCycle(vertices)?.map((vertex) => vertex.task);
-  if (!cycle) return;
-  const names = [...cycle, cycle[0]!].map((task) => `Task ${task.id}`).join(' → ');
+export function lookupIn(vertices: Vertex[], file: string): Lookup {
+  const spans = spansById(vertices, file);
+  return (reference) => {
+    const ids = endsOf(reference, spans);
+    const unknown = ids.find((id) => !spans.has(id.toLowerCase()));
+    if (unknown !== undefined) return unknown;
+    const ends = ids.flatMap((id) => spans.get(id.toLowerCase())!);
+    return vertices.slice(Math.min(...ends), Math.max(...ends) + 1);
+  };
+}
+
+/** The needs that the plan declares. Refuses a plan whose declarations cannot hold. */
+export function declaredNeeds(vertices: Vertex[], lookup: Lookup, file: string): Map<Vertex, Vertex[]> {
+  const needsOf = (vertex: Vertex): Vertex[] =>
+    (vertex.declared ?? []).flatMap((reference) => {
+      const found = lookup(reference);
+      if (typeof found !== 'string') return found;
+      const message = `Task ${vertex.id} depends on Task ${found}, which is not in the plan.`;
+      const hint = `Correct or remove it. The plan's tasks are ${listIds(vertices)}.`;
+      throw new GreenlitError('unknown-task', message, { hint, place: { file, line: reference.line } });
+    });
+  const needs = new Map(vertices.map((vertex) => [vertex, [...new Set(needsOf(vertex))]]));
+
+  const cycle = findCycle(vertices, (vertex) => needs.get(vertex)!);
+  if (!cycle) return needs;
+  const names = [...cycle, cycle[0]!].map(({ id }) => `Task ${id}`).join(' → ');
   throw new GreenlitError('dependency-cycle', `The dependencies form a cycle: ${names}.`, {
-    hint: 'Remove one of these from its "Depends on:" line.',
+    hint: 'Remove one of these dependencies from the plan.',
     place: { file, line: cycle[0]!.declared?.[0]?.line },
   });
+}
+
+/** The vertices of one cycle, each of which needs the next. */
+function findCycle(vertices: Vertex[], needsOf: (vertex: Vertex) => Vertex[]): Vertex[] | undefined {
+  const knot = new Set(
+    components(vertices, needsOf).find(([first, second]) => second ?? needsOf(first!).includes(first!)),
+  );
+  const path = new Set<Vertex>();
+  let [next] = knot;
+  while (next && !path.has(next)) {
+    path.add(next);
+    next = needsOf(next).find((need) => knot.has(need));
+  }
+  return next && [...path].slice([...path].indexOf(next));
 }
 
 /** `1-3` is a range, unless the plan has a task of that name. */
@@ -41,10 +63,11 @@ function endsOf({ id, through }: Reference, spans: Map<string, Span>): string[] 
 
 function spansById(vertices: Vertex[], file: string): Map<string, Span> {
   const spans = new Map<string, Span>();
-  for (const [position, { task }] of vertices.entries()) {
+  for (const [position, task] of vertices.entries()) {
     const earlier = spans.get(task.id.toLowerCase());
     if (earlier) {
-      const message = `Task ${task.id} appears twice; the first is on line ${vertices[earlier[0]]!.task.line}.`;
+      const { line } = vertices[earlier[0]]!;
+      const message = `Task ${task.id} appears twice${line ? `; the first is on line ${line}` : ''}.`;
       const hint = 'Give each task an id of its own.';
       throw new GreenlitError('duplicate-task', message, { hint, place: { file, line: task.line } });
     }
@@ -56,6 +79,6 @@ function spansById(vertices: Vertex[], file: string): Map<string, Span> {
 }
 
 function listIds(vertices: Vertex[]): string {
-  const ids = vertices.map((vertex) => vertex.task.id);
+  const ids = vertices.map(({ id }) => id);
   return (ids.length > 20 ? [...ids.slice(0, 10), '…', ...ids.slice(-3)] : ids).join(', ');
 }

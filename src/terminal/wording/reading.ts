@@ -1,19 +1,28 @@
 import type { CheckResult } from '../../api/check.ts';
-import type { Plan, Task } from '../../model/plan.ts';
+import type { Plan } from '../../model/plan.ts';
+import { type Forecast, forecast } from '../../plans/forecast.ts';
 import type { Line } from '../screen.ts';
+import { wrap } from '../wrap.ts';
+import { graph } from './graph.ts';
 import { brief, command, count, indent, section, table, toned } from './phrases.ts';
 
-/** How greenlit reads a plan and the machine. */
-export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult): Line[] {
+const CHAIN_SHOWN = 24;
+
+/** How greenlit reads a plan and the machine, in lines of `width` columns. Commands and paths are never broken. */
+export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult, width: number): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
-  const notes = notices.map((note) => indent(note, 2));
+  const validation = (plan?.commands ?? []).map((line) => ['after each task', line]);
   const lines = [
-    ...(plan
-      ? section(`${brief(plan.title)}: ${count(plan.tasks.length, 'task')}`, plan.tasks.flatMap(taskLines))
-      : []),
-    ...section('Commands', table(Object.entries(commands).filter(([, line]) => line))),
+    ...(plan ? planLines(plan, width) : []),
+    ...section('Commands', table([...Object.entries(commands).filter(([, line]) => line), ...validation])),
     ...section('Agents', table(roles)),
-    ...section('Notes', notes),
+    ...section(
+      'Notes',
+      paragraphs(
+        notices.flatMap((notice) => notice.split('\n')),
+        width,
+      ),
+    ),
   ];
   return lines.length > 0 ? [...lines.slice(1), ''] : [];
 }
@@ -23,25 +32,63 @@ export function ready(plan: string | undefined, agent: string | undefined): Line
   return [toned('good', 'Ready to run'), command('greenlit', 'run', plan, ...(agent ? ['--agent', agent] : []))];
 }
 
-function taskLines({ id, title, done, files, needs, verifiesOnly }: Task): Line[] {
-  const heading = `  ${id}  ${brief(title)}`;
-  if (done) return [toned('quiet', `${heading} (already ticked)`)];
-  const details = [
-    ...(files.length > 0 ? [`files: ${files.map(({ path }) => path).join(', ')}`] : []),
-    ...(verifiesOnly ? ['only verifies, so it may change nothing'] : []),
-    ...(needs.length > 0 ? needs.map((need) => `waits for ${need.id}: ${need.reason}`) : ['starts at once']),
+const paragraphs = (texts: string[], width: number): string[] =>
+  texts.flatMap((text) => wrap(text, width - 2, '  ')).map((line) => indent(line, 2));
+
+function planLines(plan: Plan, width: number): Line[] {
+  const expected = forecast(plan);
+  const done = plan.tasks.filter((task) => task.done).map(({ id }) => id);
+  const heading = `${brief(plan.title)}: ${count(plan.tasks.length, 'task')} (${plan.dialect})`;
+  return [
+    '',
+    ...wrap(heading, width).map((line) => toned('strong', line)),
+    ...graph(plan, expected, width),
+    ...section('Already ticked', done.length > 0 ? paragraphs([done.join(', ')], width) : []),
+    ...section('Left to you', paragraphs(leftToUser(plan), width)),
+    ...section('What to expect', paragraphs(expectations(expected), width)),
   ];
-  return [heading, ...details.map((detail) => toned('quiet', indent(detail, id.length + 4)))];
 }
 
-export const planJson = ({ dialect, title, tasks }: Plan): object => ({
-  dialect,
-  title,
-  tasks: tasks.map(({ id, title, done, files, needs }) => ({
-    id,
-    title,
-    done,
-    files: files.map(({ path }) => path),
-    dependsOn: needs.map((need) => need.id),
-  })),
-});
+export function leftToUser({ tasks, manualSteps }: Plan): string[] {
+  const inTasks = tasks
+    .filter(({ done }) => !done)
+    .flatMap(({ id, title, manual, manualSteps: steps }) =>
+      manual ? [`Task ${id}, as ${manual}: ${brief(title)}`] : steps.map((step) => `In task ${id}: ${brief(step)}`),
+    );
+  return [...inTasks, ...manualSteps.map(brief)];
+}
+
+export function expectations({ units, longestChain: chain, turns }: Forecast): string[] {
+  if (units.length === 0) return ['No task is left to run.'];
+  const shown = chain.length > CHAIN_SHOWN ? [...chain.slice(0, CHAIN_SHOWN - 4), '…', ...chain.slice(-3)] : chain;
+  const others = `1 integration review${turns.planner > 0 ? ' and 1 planner turn' : ''}`;
+  return [
+    `Longest chain: ${shown.join(' → ')} (${chain.length} of ${count(units.length, 'unit')})`,
+    `${count(turns.total, 'agent turn')} if nothing is sent back: RED, GREEN and two reviews for each unit, plus ${others}`,
+  ];
+}
+
+export function planJson(plan: Plan): object {
+  const { units, longestChain, turns } = forecast(plan);
+  return {
+    dialect: plan.dialect,
+    title: plan.title,
+    tasks: plan.tasks.map(({ id, title, done, files, needs, verifiesOnly, manual, manualSteps, commands }) => ({
+      id,
+      title,
+      done,
+      files: files.map(({ path }) => path),
+      dependsOn: needs.map((need) => need.id),
+      needs,
+      verifiesOnly,
+      manual,
+      manualSteps,
+      commands,
+    })),
+    units: units.map(({ id, members, needs }) => ({ id, members, dependsOn: needs.map((need) => need.id) })),
+    longestChain,
+    turns,
+    validationCommands: plan.commands,
+    manualSteps: plan.manualSteps,
+  };
+}
