@@ -66,7 +66,8 @@ export async function runSuite(run: SuiteRun): Promise<SuiteResult> {
     onLine(line, stream) {
       if (stream === 'stdout') tap.read(line);
       run.log(line);
-      tail += `${line.slice(-TAIL_CHARS)}\n`;
+      // Not a slice of the line, which would keep all of a huge one in memory.
+      tail += `${line}\n`;
       if (tail.length > 16 * TAIL_CHARS) tail = tail.slice(-TAIL_CHARS);
     },
   });

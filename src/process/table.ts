@@ -19,9 +19,9 @@ export interface ProcessRow extends Identity {
 }
 
 /** Empty for a process that has just gone, or is another user's. */
-function peek(read: (path: string, encoding: 'latin1') => string, path: string): string {
+function peek(read: (path: string, encoding: 'utf8') => string, path: string): string {
   try {
-    return read(path, 'latin1');
+    return read(path, 'utf8');
   } catch {
     return '';
   }

@@ -10,7 +10,7 @@ import { isLockfile, readManifests, restoreManifests, setupKey } from './manifes
 import type { Templates } from './templates.ts';
 import { detectInstalls, type Install, type Manifests } from './toolchains.ts';
 
-const TAIL_LINES = 60;
+const TAIL_CHARS = 4096;
 
 type Failure = { ok: false; command: string; output: string };
 export type Prepared = { ok: true; env: Record<string, string> } | Failure;
@@ -121,10 +121,10 @@ async function runAll(
   commands: string[],
 ): Promise<Failure | undefined> {
   for (const command of commands) {
-    const tail: string[] = [];
+    let tail = '';
     const onLine = (line: string): void => {
       log(line);
-      if (tail.push(line) > TAIL_LINES) tail.shift();
+      tail = `${tail}${line}\n`.slice(-TAIL_CHARS);
     };
     log(`$ ${command}`);
     // The user's active virtual environment is theirs, and no place to install to.
@@ -139,7 +139,7 @@ async function runAll(
     });
     if (result.timedOut) onLine(`Stopped after ${Math.round(timeoutMs / 1000)} s.`);
     if (result.startError) onLine(result.startError);
-    if (result.exitCode !== 0) return { ok: false, command, output: tail.join('\n') };
+    if (result.exitCode !== 0) return { ok: false, command, output: tail.trimEnd() };
   }
   return undefined;
 }
