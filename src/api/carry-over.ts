@@ -6,6 +6,7 @@ import type { RunInput, Settlement } from '../model/run-input.ts';
 import type { Work } from '../model/work.ts';
 import { type Pin, sameConfig, type Selection } from './pin.ts';
 import { leftOut, retried } from './selection.ts';
+import { wordingOf } from './task-wording.ts';
 
 export interface Course {
   plan: Plan;
@@ -42,7 +43,7 @@ export function carryOver(course: Course, record: RunRecord, before: Pin | undef
     const unit = old && record.tasks.get(old.id);
     if (unit?.settled?.state === 'landed') return { id, title, needs, was: unit.id, settled: unit.settled };
     if (task.done) return { id, title, needs, settled: { state: 'done' } };
-    return unit && old.text === task.text
+    return unit && wordingOf(old) === wordingOf(task)
       ? { id, title, needs, was: unit.id, ...carry(id, unit) }
       : { id, title, needs };
   });
@@ -74,7 +75,7 @@ function matchTasks(tasks: Task[], before: Task[]): Map<Task, Task> {
   const unmatched = new Set(before);
   const marks: ((task: Task) => unknown[])[] = [
     ({ id, title, text }) => [id, title, text],
-    ({ title, text }) => [title, text],
+    (task) => [task.title, wordingOf(task)],
     ({ id, title }) => [id, title],
     ({ title }) => [title],
     ({ id, text, title }) => [id, text.trim() || title],

@@ -59,18 +59,18 @@ export async function currentStatus(folder: RunFolder, record: RunRecord, live: 
   const strays = await findStrays({ folder, record }, tips, ['--branches', '--remotes']);
   applyStrays(strays);
   const status = folder.describe(record, live);
-  const commits = branch === undefined ? 0 : status.commits;
+  const count = ['rev-list', '--count', '--ignore-missing', `${status.base}..${branch}`, '--'];
+  const commits = branch && status.commits > 0 ? Number((await repository.git(count)).text) : 0;
   const lost = new Set([...strays].flatMap(([{ id }, change]) => (change ? [] : [id])));
   if (lost.size === 0) return { ...status, commits };
 
   const gone = `no longer on ${folder.branch} or on a branch of yours`;
   const explain = (task: TaskStatus): TaskStatus =>
     lost.has(task.id) ? { ...task, reason: `Its commit is ${gone}. Its work is saved.` } : task;
-  const tasks = status.tasks.map(explain);
   return {
     ...status,
     ...(status.state === 'passed' && { state: 'paused', reason: `Work that had landed is ${gone}.` }),
-    tasks,
-    commits: Math.min(commits, tasks.filter(({ commit }) => commit).length),
+    tasks: status.tasks.map(explain),
+    commits,
   };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Plan } from '../model/plan.ts';
+import { wordingOf } from './task-wording.ts';
 
 /** A plan's path from the root of whichever worktree holds it, so that every worktree finds the same run. */
 export async function planKey(repository: Repository, path: string): Promise<string> {
@@ -17,7 +18,7 @@ export function wasMoved(
   before: { path: string; plan(): Plan | undefined },
 ): boolean {
   if (existsSync(resolve(repository.root, before.path))) return false;
-  const wordings = new Set(plan.tasks.map(({ title, text }) => `${title}\n${text}`));
+  const wordings = new Set(plan.tasks.map(wordingOf));
   const tasks = before.plan()?.tasks ?? [];
-  return tasks.filter(({ title, text }) => wordings.has(`${title}\n${text}`)).length * 2 > tasks.length;
+  return tasks.filter((task) => wordings.has(wordingOf(task))).length * 2 > tasks.length;
 }

@@ -31,14 +31,10 @@ export async function resume(session: Session, course: Course, head: string): Pr
   const branch = await repository.tip(`refs/heads/${folder.branch}`);
   const unchanged =
     pinned?.input.base === base && record.heading.plan === session.planPath && stillHolds(pinned, course);
-  if (unchanged && course.retry.length === 0) {
-    if (
-      replayed &&
-      writersAtWork(replayed) <= course.config.jobs &&
-      (await branchAgrees(session, replayed, { branch, head }))
-    )
-      return { pin: pinned, execution: replayed, notices: [] };
-  }
+  const replayable =
+    unchanged && replayed && course.retry.length === 0 && writersAtWork(replayed) <= course.config.jobs;
+  if (replayable && (await branchAgrees(session, replayed, { branch, head })))
+    return { pin: pinned, execution: replayed, notices: [] };
 
   const wanted = carryOver(course, record, pinned).tasks.some(({ settled }) => settled?.state === 'landed');
   const footing = begun
@@ -60,9 +56,8 @@ async function branchAgrees(
   const { tip, heading } = session.record;
   if ((branch ?? heading.base) === (tip ?? heading.base)) return true;
   // A run that has ended needs no branch once the user has merged it.
-  if (branch === undefined)
-    return outcome !== undefined && [...(await findStrays(session, [head])).values()].every(Boolean);
-  return false;
+  if (branch !== undefined || outcome === undefined) return false;
+  return [...(await findStrays(session, [head])).values()].every(Boolean);
 }
 
 /** Replay would set all of these going again, even after `jobs` is lowered. A RED check holds its writer's slot. */

@@ -32,6 +32,14 @@ test('renumbered tasks keep their outcome, work and findings', () => {
   expect(carried).toMatchObject({ findings: [{ task: '2' }], dropped: [] });
 });
 
+test("a new number in a task's heading or references is no rewording, and any other new number is", () => {
+  const numbered = (id, need, limit) =>
+    task(id, 'Cap', { text: `### ${id}. Cap\nAfter Task ${need}, allow ${limit}.` });
+  const workOf = (now) => carry({ before: [numbered('2', 1, 2)], states: [{ work }], tasks: [now] }).tasks[0].work;
+  expect(workOf(numbered('3', 2, 2))).toEqual(work);
+  expect(workOf(numbered('3', 2, 3))).toBeUndefined();
+});
+
 test('tasks that say the same are matched in order', () => {
   const checks = (...ids) => ids.map((id) => task(id, 'Verify'));
   const { tasks } = carry({ before: checks('1', '2', '3'), tasks: checks('4', '5', '6') });

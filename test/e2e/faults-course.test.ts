@@ -113,6 +113,31 @@ describe('edits between runs', () => {
     expect(it.git('show', `${ref}:src/w2.js`)).toContain('no');
   });
 
+  test('a failed task keeps its work through --skip, a new number and another agent', async () => {
+    const it = await world({
+      config: { limits: { rounds: 0 } },
+      agent(turn) {
+        if (turn.phase === 'green') return turn.honest(source(1, "'no'"));
+        if (turn.phase !== 'fix') return undefined;
+        turn.write(source(1));
+        return { status: 'done', summary: 'Mend it' };
+      },
+    });
+    await it.run(1);
+    expect(await it.run(0, '--skip', '1')).toContain('Its work is kept at refs/greenlit/plan/1');
+
+    const { relay } = JSON.parse(it.git('show', 'HEAD:greenlit.yaml')).agents;
+    it.configure({ agents: { other: relay }, roles: { default: 'other' } });
+    writeFiles(it.root, plan(task(1).replace('Task 1', 'Task 7')));
+    await it.run(0);
+    expect(it.turns({ writes: true }).map((turn) => `${turn.task} ${turn.phase}`)).toEqual([
+      '1 red',
+      '1 green',
+      '7 fix',
+    ]);
+    expect(shelf(it)).toBe('');
+  });
+
   test('a cache that is deleted under a writer or a reviewer costs no round and no file', async () => {
     // Moved away, which is as good as deleted and cannot race with those who still write there.
     const wipe = () => renameSync(join(it.env.HOME, '.cache'), join(it.scratch, randomUUID()));
@@ -142,6 +167,8 @@ describe("the run's branch", () => {
     });
     await it.run(0);
     expect(subjects(it)).toEqual(['Start', 'Add word 1', 'Add word 2']);
+
+    expect((await it.status()).commits).toBe(2);
 
     const tip = it.git('rev-parse', BRANCH);
     it.git('branch', '-D', BRANCH);

@@ -48,3 +48,12 @@ test('work outlives the cache folder', async () => {
   rmSync(cacheFolder, { recursive: true });
   expect(read(await (await openPool(project)).checkedOut('writer', 'task', commit), 'a')).toBe('2');
 });
+
+test('a gate whose cache was deleted has no verdict, and nobody gets its folder meanwhile', async () => {
+  const { pool, checkedOut, cacheFolder } = await openPool(isolatedRepository({ a: '1' }));
+  const first = await checkedOut('gate', 'first');
+  rmSync(cacheFolder, { recursive: true });
+  expect((await checkedOut('gate', 'second')).path).not.toBe(first.path);
+  await expect(pool.release('first')).rejects.toThrow('deleted while it was in use');
+  await pool.release('second');
+});
