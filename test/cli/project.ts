@@ -22,7 +22,7 @@ export function project(files = {}) {
     ...files,
   });
   const place = { cwd: repository.root, env: repository.env };
-  const turnsFile = join(repository.env.HOME, 'turns');
+  const turnsFile = join(repository.scratch, 'turns');
   return {
     ...repository,
     start: (...args) => start(args, place),

@@ -23,7 +23,7 @@ test("with no sandbox, changes to the user's repository are reported and left, a
     config: { sandbox: { enabled: false } },
     agent: (turn) => (turn.phase === 'green' ? { ...turn.honest(), shell: meddling() } : undefined),
   });
-  const output = await it.run(0);
+  const output = (await it.run(0)).replaceAll(/\s+/g, ' ');
   for (const name of ['staged.txt', '.env', 'refs/stash', 'refs/heads/stray', '.git/config', '.git/hooks/pre-commit']) {
     expect(output).toContain(name);
   }
@@ -37,7 +37,7 @@ test("the run's own branch and earlier uncommitted work are no change, and a pus
     agent: (turn) => (turn.phase === 'green' ? { ...turn.honest(), shell: 'git push origin HEAD' } : undefined),
   });
   writeFiles(it.root, { 'notes.txt': 'mine' });
-  const output = await it.run(0);
+  const output = (await it.run(0)).replaceAll(/\s+/g, ' ');
   expect(output).not.toContain('Your repository changed');
   expect(output).toContain('The implementer tried `git push`, which was refused.');
 });
@@ -46,6 +46,7 @@ onLinux('check says why there is no sandbox, and that a Codex reviewer would be 
   const config = { roles: { default: 'relay', 'spec-reviewer': 'codex' } };
   const { code, stdout } = await (await world({ config, env: { PATH: containerPath() } })).greenlit('check', 'plan.md');
   expect(code).toBe(0);
-  expect(stdout).toMatch(/No sandbox: bubblewrap does not work here \(.*namespace\)/);
-  expect(stdout).toContain('Codex reviewer can run no command');
+  const notes = stdout.replaceAll(/\s+/g, ' ');
+  expect(notes).toMatch(/No sandbox: bubblewrap does not work here \(.*namespace\)/);
+  expect(notes).toContain('Codex reviewer can run no command');
 });
