@@ -9,7 +9,7 @@ export interface Rail {
   below: string;
 }
 
-const MAX_LANES = 10;
+const MAX_LANES = 8;
 
 /**
  * Draws a graph downwards, one row for each stop, which must come after its needs. A stop keeps its lane until the last

@@ -7,10 +7,11 @@ const PIECE = new RegExp(`\\s*(?:[${WIDE}]|[^\\s${WIDE}]+)`, 'gu');
 
 const columns = (text: string): number => text.replace(EACH_WIDE, '  ').length;
 
-/** Breaks between words, so a path that is longer than a line stays whole. `hang` starts each line but the first. */
+/** Breaks between words, and in a path that is longer than a line, after a slash. `hang` starts each line but the first. */
 export function wrap(text: string, width: number, hang = ''): string[] {
   const lines = [''];
-  for (const piece of plain(text).replace(/\s+/g, ' ').match(PIECE) ?? []) {
+  const words = plain(text).replace(/\s+/g, ' ').match(PIECE) ?? [];
+  for (const piece of words.flatMap((word) => (columns(hang + word) > width ? word.split(/(?<=\/)/) : word))) {
     const line = lines.pop()!;
     if (line === '' || columns(line + piece) <= width) lines.push(line + piece);
     else lines.push(line, hang + piece.trimStart());

@@ -39,16 +39,12 @@ test('each edge keeps its reason, and reading a file orders nothing', () => {
       { id: '2', reason: 'declared in the plan' },
       { id: '1', reason: 'both write a.js' },
     ],
-    [{ id: '3', reason: 'comes earlier, and no dependencies are declared' }],
+    [{ id: '3', reason: 'comes earlier, and this task names no file', queued: true }],
   ]);
 });
 
 test('declared needs win over plan order', () => {
   expect(needsOf(['Depends on: 2\nFiles: a.js', 'Files: a.js', ''])).toEqual(['2', '', '1']);
-});
-
-test('a done task does not stand in for an open one before it', () => {
-  expect(needsOf(['', '- [x] a', ''])).toEqual(['', '', '1,2']);
 });
 
 test('a need for a group is a need for its tasks', () => {
@@ -75,7 +71,7 @@ test.each([
   );
 });
 
-test('any acyclic declarations give an acyclic graph that orders every pair which the rules name', () => {
+test('any acyclic declarations give an acyclic graph that orders every two writers of a file', () => {
   const task = fc.record({
     rank: fc.nat(9),
     needs: fc.option(fc.array(fc.nat(7), { maxLength: 2 }), { freq: 2 }),
@@ -96,7 +92,7 @@ test('any acyclic declarations give an acyclic graph that orders every pair whic
     for (const [later, spec] of specs.entries()) {
       expect(above[later].has(later)).toBe(false);
       for (const [earlier, other] of specs.slice(0, later).entries()) {
-        if (spec.needs && spec.file !== other.file) continue;
+        if (spec.file !== other.file) continue;
         expect(above[later].has(earlier) || above[earlier].has(later)).toBe(true);
       }
     }

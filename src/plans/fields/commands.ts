@@ -108,9 +108,9 @@ function inlineCommands(value: string): { commands: string[]; after: string } {
 
 /** Each line as a command of its own, behind any earlier line that sets its folder or its variables. */
 function scriptCommands(lines: string[]): string[] {
-  const script = lines.join('\n').replace(/\s*\\\n\s*|(?<=&&|\|)\s*\n\s*/g, ' ');
-  if (/<<|^\s*(?:for|while|if|case) |\{\s*$/m.test(script)) return [];
-  const prompted = /^\s*\$ /m.test(script);
+  const script = lines.join('\n').replace(/ ?\\\n\s*|(?<=&&|\|)\s*\n\s*/g, ' ');
+  if (/<<|^ *(?:for|while|if|case) |\{\s*$/m.test(script)) return [];
+  const prompted = /^ *\$ /m.test(script);
   const setUp: string[] = [];
   const commands: string[] = [];
   for (const line of script.split('\n').filter((written) => !prompted || /^\s*\$ /.test(written))) {

@@ -51,7 +51,7 @@ const KINDS = [
     String.raw`^(?:run:? )?gh pr (?:create|merge)\b`,
   ),
 ];
-const NEXT_CLAUSE = /\s*(?:[,;]|→|->|&&)\s*(?:and )?(?:then )?|\. (?:then )?| (?:and then|and|then|&) /i;
+const NEXT_CLAUSE = / ?(?:[,;]|→|->|&&) ?(?:and )?(?:then )?|\. (?:then )?| (?:and then|and|then|&) /i;
 /** What is done only to get ready for the step after it, as in "Commit and push". */
 const LEAD_IN = /^(?:(?:git )?(?:commit|tag)\b|(?:build|merge|rebase)$)/i;
 const FOR_THE_USER = /^\W*(?:post[ -](?:completion|merge|deploy\w*)|after (?:the )?merg\w+)\b/i;

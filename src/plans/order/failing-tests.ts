@@ -1,5 +1,5 @@
 import type { Vertex } from './graph.ts';
-import { sourceFiles, writesOnlyTests, writtenPaths } from './kinds.ts';
+import { isProsePath, sourceFiles, writesOnlyTests, writtenPaths } from './kinds.ts';
 import { namesMadeBy, namesUsedBy } from './names.ts';
 
 const SAYS_FAILING = /\bfailing\b|\bred\b|\btests? first\b|\bTDD\b/i;
@@ -28,7 +28,8 @@ export function findPassers(vertices: Vertex[], declared: Map<Vertex, Vertex[]>)
 function comesFirst(test: Vertex, next: Vertex): boolean {
   if (SAYS_FAILING.test(`${test.title} ${test.phase ?? ''}`)) return true;
   if (LEFT_FAILING.test(test.text)) return !ENDS_GREEN.test(test.body);
-  if (test.story !== undefined) return test.story === next.story;
+  const builds = test.phase !== next.phase || sourceFiles(next).some(({ path }) => !isProsePath(path));
+  if (test.story !== undefined) return test.story === next.story && builds;
   const subject = test.title.toLowerCase().match(/\w{4,}/g) ?? [];
   return /^implement/i.test(next.title) && subject.some((word) => next.title.toLowerCase().includes(word));
 }

@@ -39,7 +39,7 @@ export const sourceFiles = ({ files }: Vertex): Vertex['files'] =>
 const headline = ({ title }: Vertex): string =>
   stepWords(title)
     .split(/\. | [—–] /)[0]!
-    .replace(/\S*[/.]\w+\S*/g, '');
+    .replace(/(?<!\S)\S*[/.]\w\S*/g, '');
 
 export function writesOnlyTests(vertex: Vertex): boolean {
   if (vertex.verifiesOnly || ALSO_BUILDS.test(headline(vertex))) return false;
@@ -82,7 +82,7 @@ export function whyLast(vertex: Vertex): string | undefined {
 
 /** A task that is written out as code shows what it uses, so what it does not name, it does not need. */
 export const showsItsCode = ({ body }: Vertex): boolean =>
-  /^\s*(?:`{3,}|~{3,})(?!(?:sh|bash|zsh|shell|console|text)\b)\w/m.test(body);
+  /^[ \t]*(?:`{3,}|~{3,})(?!(?:sh|bash|zsh|shell|console|text)\b)\w/m.test(body);
 
 /** So does one that is described name by name. */
 export const isSpeltOut = (vertex: Vertex): boolean =>

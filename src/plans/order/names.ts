@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Vertex } from './graph.ts';
 import { isProsePath, isTestPath, showsItsCode } from './kinds.ts';
 
@@ -20,13 +21,13 @@ const MEMBER =
   /^[ \t]+(?:(?:async|static|readonly|get) )*(\w+)(?:\([^()\n]*\)(?:: [^=\n]+)? \{|\??: [\w<>[\]| ']+;| +[\w.*[\]]+ +`\w+:)/gm;
 const INTRODUCED =
   /(?:\b(?:add|create|define|export|introduce|implement|expose|new|write)s?|\bproduces:\**) (?:(?!after|before|(?:to|in|on|of|for|from|with) )[\w-]+ ){0,3}`([^`\n]+)`/gi;
-const SCRIPT = /^\s*"([\w:-]+)": "|^([\w-]+):|`([\w:-]+)` (?:script|target)|(?:script|target) `([\w:-]+)`/gm;
+const SCRIPT = /^[ \t]*"([\w:-]+)": "|^([\w-]+):|`([\w:-]+)` (?:script|target)|(?:script|target) `([\w:-]+)`/gm;
 const SCRIPT_RUN = /\b(?:(?:npm|pnpm|yarn|bun) run|pnpm|yarn|make|just) ([\w:-]+)/g;
-const GO_IMPORT = /^\s*(?:import )?(?:\w+ )?"[\w./-]+\/(\w+)"$/gm;
+const GO_IMPORT = /^[ \t]*(?:import )?(?:\w+ )?"[\w./-]+\/(\w+)"$/gm;
 const CODE = /^[ \t]*(`{3,}|~{3,})[^]*?^[ \t]*\1|`[^`\n]+`/gm;
 const WORD = /[A-Za-z_]\w*(?:-\w+)*/g;
 const PATH =
-  /(?<![\w./@-])[\w.@-]*(?:\/[\w.@-]+)+|(?<![\w./@-])[\w-]+(?:\.[\w-]+)*\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|md|json|ya?ml|toml|sh|sql|css|html)\b|(?<=^\s*(?:from|import|use) )[\w.:]+/gm;
+  /(?<![\w./@-])[\w.@-]*(?:\/[\w.@-]+)+|(?<![\w./@-])[\w-]+(?:\.[\w-]+)*\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|md|json|ya?ml|toml|sh|sql|css|html)\b|(?<=^[ \t]*(?:from|import|use) )[\w.:]+/gm;
 const COMPOUND = /[a-z\d][A-Z]|[A-Za-z\d][_-][A-Za-z]|[A-Z]{2}[a-z]{2}/;
 const NAMED_BY_FOLDER = /^(?:index|mod|__init__|main|lib|skill|page|route)$/i;
 const COMMON = new Set(
@@ -54,7 +55,7 @@ export function namesMadeBy(vertex: Vertex): Name[] {
   const { title, body, files, prose } = vertex;
   const names: Name[] = [];
   for (const { path, action } of files.filter((file) => file.action !== 'read')) {
-    const reason = `names ${path}, which that task ${action === 'create' ? 'creates' : 'writes'}`;
+    const reason = `names ${posix.basename(path)}, which that task ${action === 'create' ? 'creates' : 'writes'}`;
     const stem = stemOf(path);
     const keys = [`path ${path}`];
     if (!isTestPath(path)) {

@@ -2,6 +2,7 @@ import type { Edge, Graph, Rule, Vertex } from './graph.ts';
 import { familyOf, isSpeltOut, whyFirst, whyLast, writesOnlyDocs, writesOnlyTests, writtenPaths } from './kinds.ts';
 
 const STAGED = /\b(?:phase|stage|step|wave|milestone|sprint|fase|étape)\b|阶段|フェーズ/i;
+const WIDE_PHASE = 32;
 const NO_EVIDENCE = 'comes earlier, and nothing shows that it is not needed';
 
 /** A phase starts when all before it has ended. Where a plan marks tasks `[P]`, only neighbours with the mark overlap. */
@@ -15,7 +16,11 @@ export function phases(graph: Graph, vertices: Vertex[]): Rule {
       barrier = graph.toAll('is in an earlier phase', !marks && !STAGED.test(vertex.phase ?? ''));
     } else if (marks && !(vertex.parallel && previous?.parallel)) barrier = graph.toAll('they are not both marked [P]');
     previous = vertex;
-    return vertex.declared ? [] : barrier;
+    if (vertex.declared) return [];
+    const edges = barrier;
+    // Two long phases would otherwise be joined by an edge for every pair of their tasks.
+    if (barrier.length > WIDE_PHASE) barrier = [{ need: vertex, reason: 'opens its phase' }];
+    return edges;
   };
 }
 

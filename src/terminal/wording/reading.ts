@@ -8,7 +8,7 @@ import { brief, command, count, indent, section, table, toned } from './phrases.
 
 const CHAIN_SHOWN = 24;
 
-/** How greenlit reads a plan and the machine, in lines of `width` columns. Commands and paths are never broken. */
+/** How greenlit reads a plan and the machine, in lines of `width` columns. Commands are never broken. */
 export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult, width: number): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
   const validation = (plan?.commands ?? []).map((line) => ['after each task', line]);
