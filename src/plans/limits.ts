@@ -23,9 +23,14 @@ export function checkTaskText(tasks: { text: string }[], file: string): void {
   if (length > MAX_TASK_TEXT) throw tooLarge(file, 'gives its tasks more than 50 MB of text, counting what they share');
 }
 
-function tooLarge(file: string, problem: string): GreenlitError {
+/** `gaveUpAt` is the line that the Markdown parser could not get past, if there is one. */
+export function checkNesting(gaveUpAt: number | undefined, file: string): void {
+  if (gaveUpAt) throw tooLarge(file, 'has lists or quotations that are too many, or nested too deeply', gaveUpAt);
+}
+
+function tooLarge(file: string, problem: string, line?: number): GreenlitError {
   return new GreenlitError('plan-too-large', `The plan ${problem}.`, {
     hint: 'Split it into smaller plans, and run them one after another.',
-    place: { file },
+    place: { file, line },
   });
 }

@@ -3,8 +3,8 @@ import { GreenlitError } from '../../model/errors.ts';
 import type { TickableDraft } from '../draft.ts';
 import { dropUnknownNeeds } from '../fields/stated-needs.ts';
 import { readValidation } from '../fields/validation.ts';
-import { checkBytes, checkLines, checkTaskText } from '../limits.ts';
-import { type Document, parseDocument } from '../markdown/document.ts';
+import { checkBytes, checkLines, checkNesting, checkTaskText } from '../limits.ts';
+import { parseDocument } from '../markdown/document.ts';
 import { readCursor } from './cursor.ts';
 import { readFreeform } from './freeform/index.ts';
 import { type Json, parseJson } from './json.ts';
@@ -25,12 +25,19 @@ const STRICT = new Set(['task-headings', 'superpowers', 'ralphex', 'taskmaster',
 /** The draft's ticks count from the text without its BOM, and with `\n` line ends. */
 export function readDraft(written: string, name: string): TickableDraft {
   checkBytes(Buffer.byteLength(written), name);
-  if (written.includes('\0')) throw unreadable('The plan is not UTF-8 text.', 'Save it in UTF-8.', name);
+  if (written.includes('\0')) {
+    throw new GreenlitError('plan-unreadable', 'The plan is not UTF-8 text.', {
+      hint: 'Save it in UTF-8.',
+      place: { file: name },
+    });
+  }
   const text = written.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  checkLines(text.split('\n').length, name);
+  // The lines in a JSON plan's strings are parsed too.
+  checkLines(text.split(/\n|\\n/).length, name);
 
   const json = parseJson(text, name);
-  const document = json ? undefined : parseMarkdown(text, name);
+  const document = json ? undefined : parseDocument(text);
+  checkNesting(document?.gaveUpAt, name);
   const reading = document ? firstReading(MARKDOWN_READERS, document, name) : firstReading(JSON_READERS, json!, name);
   checkTaskText(reading.tasks, name);
   const taskLines = new Set(reading.tasks.map(({ line }) => line));
@@ -43,12 +50,6 @@ export function readDraft(written: string, name: string): TickableDraft {
   };
 }
 
-function parseMarkdown(text: string, name: string): Document {
-  const document = parseDocument(text);
-  if (document.tooDeepAt === undefined) return document;
-  throw unreadable('Lists or quotations are nested too deeply.', 'Flatten them.', name, document.tooDeepAt);
-}
-
 function firstReading<Source>(readers: Reader<Source>[], source: Source, name: string): Reading {
   for (const read of readers) {
     const reading = read(source, name);
@@ -58,8 +59,4 @@ function firstReading<Source>(readers: Reader<Source>[], source: Source, name: s
     hint: 'Start each task with a heading such as "### Task 1: Add the parser", or list them as "- [ ] Add the parser", outside any code fence.',
     place: { file: name },
   });
-}
-
-function unreadable(message: string, hint: string, file: string, line?: number): GreenlitError {
-  return new GreenlitError('plan-unreadable', message, { hint, place: { file, line } });
 }

@@ -111,10 +111,21 @@ export function readItemTasks(dialect: string, document: Document, entries: Entr
       open.map(({ item }) => item.first.text),
     );
   });
-  const stray = document.items.filter(({ first }) => first.ticked === false && outside[first.line - 1] !== undefined);
-  if (stray.length > 0)
-    notes.push(`Open boxes are read as context, not as tasks, on line ${some(stray.map(({ first }) => first.line))}.`);
-  return { dialect, preamble: shared.preamble, tasks, notes, ticks };
+  return { dialect, preamble: shared.preamble, tasks, notes: [...notes, ...strayBoxNotes(document, outside)], ticks };
+}
+
+/** A box that is left out, as by a fence that was never closed, must not be found only when the run has ended. */
+function strayBoxNotes({ items, literals }: Document, outside: (string | undefined)[]): string[] {
+  const stray = items
+    .map(({ first }) => first)
+    .filter(({ ticked, line }) => ticked === false && outside[line - 1] !== undefined);
+  const hiding = literals.filter(({ text }) => /^ {0,8}[-*] \[ \]/m.test(text));
+  const note = (words: string, places: { line: number }[]): string[] =>
+    places.length > 0 ? [`${words} line ${some(places.map(({ line }) => line))}.`] : [];
+  return [
+    ...note('Open boxes are read as context, not as tasks, on', stray),
+    ...note('Boxes are not read as tasks inside the code or HTML block that starts on', hiding),
+  ];
 }
 
 /** Outermost first. */

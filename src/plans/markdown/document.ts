@@ -44,11 +44,12 @@ export interface Document {
   items: Item[];
   /** Code and HTML blocks, whose text is never structure. */
   literals: { text: string; line: number; language?: string }[];
-  /** The line on which lists or quotations nest so deeply that the parser gave up. */
-  tooDeepAt?: number;
+  /** The line on which the parser gave up, as lists or quotations were too deep or too many. */
+  gaveUpAt?: number;
 }
 
 const MAX_NESTING = 64;
+const MAX_TOKENS = 600_000;
 /** Patterns look only at the start of a longer line, which bounds their time. A task's text keeps all of it. */
 const LONGEST_LINE = 3000;
 const BOX = /^\[([ xX✓✔~/?!>-]?)\](?![([])(\\?\*(?=\s))?\s*/;
@@ -56,6 +57,12 @@ export const FRONT_MATTER = /^\s{0,9}---[ \t]*\n([\w-]+:[^]*?)\n---[ \t]*(?=\n|$
 
 // Its time is linear in the text. Only headings are parsed inline.
 const parser = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING } as object).disable('reference');
+parser.block.ruler.before('code', 'limit', (state, line, end) => {
+  if (state.tokens.length < MAX_TOKENS) return false;
+  state.env.gaveUpAt ??= line + 1;
+  state.line = end;
+  return true;
+});
 type Token = ReturnType<typeof parser.parse>[number];
 
 export function parseDocument(text: string): Document {
@@ -65,8 +72,8 @@ export function parseDocument(text: string): Document {
   const document: Document = { lines, offsets, headings: [], prose: [], items: [], literals: [] };
   const meant = lines.map(asMeant).fill('', 0, FRONT_MATTER.exec(text)?.[0].split('\n').length ?? 0);
   const tokens: Token[] = [];
-  parser.block.parse(hideNestedFences(meant).join('\n'), parser, {}, tokens);
-  collect(tokens, document);
+  parser.block.parse(hideNestedFences(meant).join('\n'), parser, document, tokens);
+  if (document.gaveUpAt === undefined) collect(tokens, document);
   return document;
 }
 
@@ -81,7 +88,7 @@ function collect(tokens: Token[], document: Document): void {
   let quotes = 0;
   for (const [index, token] of tokens.entries()) {
     const line = (token.map?.[0] ?? 0) + 1;
-    if (token.nesting === 1 && token.level >= MAX_NESTING - 1) document.tooDeepAt ??= line;
+    if (token.nesting === 1 && token.level >= MAX_NESTING - 1) document.gaveUpAt ??= line;
     if (token.type === 'list_item_open') open.push(open.at(-1));
     else if (token.type === 'list_item_close') open.pop();
     else if (token.tag === 'blockquote') quotes += token.nesting;

@@ -4,17 +4,16 @@ import { readHeadingTasks } from '../heading-tasks.ts';
 import { labelFrom, readItemTasks } from '../item-tasks.ts';
 import { readOutline } from '../outline.ts';
 import type { Reading } from '../reading.ts';
-import { areOrders, namesWork } from './cues.ts';
-import { changeParts, numberedParts, type Parts, stepParts } from './headings.ts';
+import { areOrders, looksLikeManual, looksLikePlan } from './cues.ts';
+import { changeParts, isMainPart, numberedParts, type Parts, stepParts } from './headings.ts';
 import { boxesAreWork, type Listed, listsOf } from './lists.ts';
 
 /** Plans with no fixed form, such as Claude Code's. The first reading that finds tasks is taken, and a note names it. */
 export function readFreeform(document: Document, name: string): Reading | undefined {
   const { headings, prose } = document;
+  if (looksLikeManual(headings)) return undefined;
   const sections = splitSections(document);
-  // Claude Code's plans open with their context and close with their verification, whatever their title.
-  const isPlan =
-    namesWork(headings[0]?.text ?? '') || headings.some(({ text }) => /^(?:context|verification)$/i.test(text));
+  const isPlan = looksLikePlan(headings);
   const isBareList = headings.length <= 1 && prose.every(({ depth, starts }) => depth > 0 || starts === 'heading');
   const parts = numberedParts(sections, isPlan);
   const { boxes, numbered, bullets } = listsOf(document, sections);
@@ -22,9 +21,13 @@ export function readFreeform(document: Document, name: string): Reading | undefi
   const rank = numbered[0]?.rank ?? 0;
   const give = (list: Listed[]): boolean => areOrders(list.map(({ item }) => item.words));
 
+  // A manual has steps and numbered lists too, so in a document that is not plainly a plan they must ask for changes.
   const fromParts = (chosen: Parts, what: string): Reading | undefined => {
     const labels = new Map([...chosen].map(([{ heading }, label]) => [heading!, label]));
-    return labels.size > 0 ? noting(readHeadingTasks('freeform', document, labels, name), what) : undefined;
+    const titles = [...chosen.values()].map(({ title }) => title);
+    return labels.size > 0 && (isPlan || areOrders(titles) || [...chosen.keys()].every(isMainPart))
+      ? noting(readHeadingTasks('freeform', document, labels, name), what)
+      : undefined;
   };
   const fromList = (list: Listed[], what: string): Reading | undefined => {
     const keepsNumbers = new Set(list.flatMap(({ item }) => item.number ?? [])).size === list.length;
@@ -42,7 +45,7 @@ export function readFreeform(document: Document, name: string): Reading | undefi
     fromParts(parts, 'numbered heading') ||
     (rank === 2 && fromList(numbered, 'numbered item')) ||
     (isPlan && fromParts(changeParts(sections), 'heading')) ||
-    ((rank > 0 || isPlan || (isBareList && headings.length === 0) || give(numbered)) &&
+    ((isPlan || (isBareList && headings.length === 0) || ((rank > 0 || headings.length <= 2) && give(numbered))) &&
       fromList(numbered, 'numbered item')) ||
     (give(workBullets) && fromList(workBullets, 'list item')) ||
     undefined
