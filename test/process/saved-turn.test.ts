@@ -2,15 +2,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPORT, turnTaker } from '../agents/turns.ts';
-import { scratchFolder } from '../support/scratch.ts';
+import { scratchFolder, scratchRepository } from '../support/scratch.ts';
 
 const FRESH = { status: 'done', summary: 'Started again' };
 const SAID = JSON.stringify(REPORT);
 
 function agentThatRuns(script) {
-  const [scratch, turn] = [scratchFolder(), scratchFolder()];
-  const take = turnTaker({ type: 'command', command: ['sh', '-c', script] }, { scratch, root: scratch });
-  return { stdout: join(turn, 'stdout'), take: (overrides) => take({ scratch: turn, ...overrides }) };
+  const [{ scratch, root }, turn, workspace] = [scratchRepository(), scratchFolder(), scratchFolder()];
+  const take = turnTaker({ type: 'command', command: ['sh', '-c', script] }, { scratch, root });
+  return { stdout: join(turn, 'stdout'), take: (overrides) => take({ scratch: turn, workspace, ...overrides }) };
 }
 
 test.each([
