@@ -19,7 +19,8 @@ test.each([
   [spelt('Total', 'Modify `**/banner.*`'), '2', 'both write web/banner.ts'],
   ['Verify everything works', '1,2', 'verifies'],
   [spelt('Describe it', 'Modify `README.md`'), '1,2', 'documents'],
-  [spelt('Wire it up', 'Modify `lib/bill.ts`'), '1,2', 'together'],
+  ['Wire it up\nFiles: Modify `lib/bill.ts`', '1,2', 'together'],
+  ['Total\nFiles: `web/total.ts`', '1?,2?', 'nothing shows'],
   [spelt('Remove the old total', 'Modify `lib/bill.ts`'), '1,2', 'clears away'],
   ['Total\nFiles: Modify `lib/bill.ts`', '1?,2?', 'nothing shows'],
   ['Total', '1?,2?', 'names no file'],
@@ -50,6 +51,10 @@ test.each(['Project scaffolding', 'Define the shared types'])('%s comes before w
 test('tasks that only add files to one folder overlap, until one names another', () => {
   const adds = (name, text = '') => `Write ${name}\nFiles: Create \`src/${name}.js\`\n\nAdd a function. ${text}`;
   expect(edges(headed(adds('add'), adds('sub'), adds('calc', 'It calls add and sub.')))).toEqual(['', '', '1,2']);
+});
+
+test('files of one folder that may exist already are no evidence', () => {
+  expect(edges(headed('Policy\nFiles: `src/rules.js`', 'Funnel\nFiles: `src/manager.js`'))).toEqual(['', '1?']);
 });
 
 test('a queued edge does not stand in for a real one, which must outlive the planner', () => {

@@ -16,8 +16,9 @@ const SETS_UP =
 const DEFINES_TYPES =
   /\b(?:types|interfaces?|schemas?|data models?|migrations?|base class|shared|type definitions?)\b|型定義/i;
 const DOCUMENTS = /^document\b|\b(?:docs|documentation|readme|changelog)\b|文档|ドキュメント|dokumentation/i;
-const JOINS =
-  /\b(?:wire[sd]?|wiring|integrat(?:e|ion)|register|hook up|assemble|compose|barrel|entry ?point|end-to-end|e2e|final|remaining)\b|集成|統合/i;
+const CLOSES = /\b(?:integration|end-to-end|e2e|final|remaining)\b|集成|統合/i;
+const JOINS = /\b(?:wire[sd]?|wiring|integrate|register|hook up|assemble|compose|barrel|entry ?point)\b/i;
+const ADDS = /^(?:create|write|add|implement|build)\b(?!.*\b(?:move|extract)\b)/i;
 const CLEARS = /^(?:remove|delete|drop|retire|rename|deprecate)\b|\bclean ?up\b|^(?:删除|移除)|削除/i;
 const WRITES_TESTS =
   /^(?:(?:write|add|create) )?(?:(?!and |with |to |for |in )[\w/-]+ ){0,3}(?:tests?|specs)(?: cases| suite)?(?:$|\s*[(:—–]| (?:for|of|in|that|verifying|covering|to|first)\b)/i;
@@ -75,7 +76,7 @@ export function whyLast(vertex: Vertex): string | undefined {
   if (vertex.verifiesOnly) return 'verifies the work before it';
   if (vertex.manual) return 'is for you to do after the work before it';
   if (writesOnlyDocs(vertex)) return 'documents the work before it';
-  if (JOINS.test(title)) return 'brings the work before it together';
+  if (CLOSES.test(title) || (JOINS.test(title) && !showsItsCode(vertex))) return 'brings the work before it together';
   if (CLEARS.test(title)) return 'clears away what the work before it replaces';
   return undefined;
 }
@@ -92,8 +93,10 @@ export const isSpeltOut = (vertex: Vertex): boolean =>
 /** A task that only adds files, in one folder, is one of a kind with its neighbours that do the same there. */
 export function familyOf(vertex: Vertex): string | undefined {
   const sources = sourceFiles(vertex);
-  if (sources.some(({ path, action }) => action === 'modify' || action === 'delete' || ENTRY_POINT.test(path)))
-    return undefined;
+  const isNew = (action: string): boolean =>
+    (action === 'create' && vertex.form === 'heading') ||
+    ((action === 'create' || action === 'write') && ADDS.test(headline(vertex)));
+  if (sources.some(({ path, action }) => !isNew(action) || ENTRY_POINT.test(path))) return undefined;
   // `skills/review/SKILL.md` and `src/cart/index.ts` are named by their folder.
   const homes = new Set(
     sources.map(({ path }) => posix.dirname(path.replace(/\/(?:index|mod|__init__|SKILL)\.\w+$/, ''))),
