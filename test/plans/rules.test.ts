@@ -23,6 +23,7 @@ test.each([
   ['Total\nFiles: `web/total.ts`', '1?,2?', 'nothing shows'],
   [spelt('Remove the old total', 'Modify `lib/bill.ts`'), '1,2', 'clears away'],
   ['Total\nFiles: Modify `lib/bill.ts`', '1?,2?', 'nothing shows'],
+  ['Total\nFiles: Modify `lib/bill.ts`\n\nConsumes: `parsePrice`', '1', 'uses parsePrice'],
   ['Total', '1?,2?', 'names no file'],
 ])('%j waits for %s', (task, needs, reason) => {
   const plan = headed(PARSER, BANNER, task);

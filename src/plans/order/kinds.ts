@@ -85,10 +85,9 @@ export function whyLast(vertex: Vertex): string | undefined {
 export const showsItsCode = ({ body }: Vertex): boolean =>
   /^[ \t]*(?:`{3,}|~{3,})(?!(?:sh|bash|zsh|shell|console|text)\b)\w/m.test(body);
 
-/** So does one that is described name by name. */
+/** So does one that lists what it takes from other code. */
 export const isSpeltOut = (vertex: Vertex): boolean =>
-  showsItsCode(vertex) ||
-  (vertex.form === 'heading' && new Set(vertex.body.match(/`[\w:.]+(?:\(|`)(?<!\.\w{1,4}`)/g)).size >= 4);
+  showsItsCode(vertex) || vertex.prose.some(({ text }) => /^\W*(?:consumes|interfaces)\W*:/i.test(text));
 
 /** A task that only adds files, in one folder, is one of a kind with its neighbours that do the same there. */
 export function familyOf(vertex: Vertex): string | undefined {
