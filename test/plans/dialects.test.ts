@@ -23,6 +23,13 @@ test.each(SAMPLES)('$dialect is told by its content, and gives the one model', (
   expect(parsePlan(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'stdin')).toEqual(plan);
 });
 
+test.each([
+  '- [ ] T1 A\n\x1B[32m- [ ] T2 B\x1B[0m',
+  '// Shop\n{ "tasks": [{ "title": "A" }, { "title": "B", "dependencies": [null, 1] },] }',
+])('what was pasted or edited by hand loses no task: %j', (text) => {
+  expect(parsePlan(text, 'stdin').tasks.map(({ title }) => title)).toEqual(['A', 'B']);
+});
+
 describe('task headings', () => {
   test.each([
     ['## 任务1：解析\n## 任务二：输出', ['1', '二']],

@@ -11,7 +11,7 @@ export interface Json {
 
 /** Gives nothing for text that does not start as a JSON object. */
 export function parseJson(text: string, file: string): Json | undefined {
-  if (!/^\s*\{\s*["}]/.test(text)) return undefined;
+  if (!/^\s*(?:\/\/.*\n\s*){0,20}\{\s*["}/]/.test(text)) return undefined;
   const lineAt = lineCounter(text);
   const refuse = (problem: string, line?: number): GreenlitError =>
     new GreenlitError('plan-unreadable', `The plan is not valid JSON: ${problem}.`, {
@@ -49,7 +49,12 @@ export function textOf(node: Node | undefined): string {
 
 /** Absent where the record has no such list. */
 export function referencesOf(node: Node | undefined, line: number): Reference[] | undefined {
-  return node?.type === 'array' ? elementsOf(node).map((need) => ({ id: textOf(need), line })) : undefined;
+  return node?.type === 'array'
+    ? elementsOf(node)
+        .map(textOf)
+        .filter(Boolean)
+        .map((id) => ({ id, line }))
+    : undefined;
 }
 
 /** Every field but those that are left out, as Markdown, so that a field which we do not know still reaches the writer. */

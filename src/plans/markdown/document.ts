@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import MarkdownIt from 'markdown-it';
 import { hideNestedFences } from './nested-fences.ts';
 
@@ -77,10 +78,12 @@ export function parseDocument(text: string): Document {
   return document;
 }
 
-/** A pasted no-break space or a forgotten space would turn a heading into prose, and lose its task without a word. */
+/** Pasted colours, a no-break space or a forgotten space would turn a heading into prose, and lose its task without a word. */
 function asMeant(line: string): string {
   const start = line.length > LONGEST_LINE ? line.slice(0, LONGEST_LINE) + (line.includes('-->') ? '-->' : '') : line;
-  return start.replaceAll('\u00A0', ' ').replace(/^#{2,6}(?=\p{L})|^ *-(?=\[[ xX]\] )/u, '$& ');
+  return stripVTControlCharacters(start)
+    .replaceAll('\u00A0', ' ')
+    .replace(/^#{2,6}(?=\p{L})|^ *-(?=\[[ xX]\] )/u, '$& ');
 }
 
 function collect(tokens: Token[], document: Document): void {

@@ -12,7 +12,7 @@ export interface Section {
 }
 
 /** Cuts a document at its headings. A unit keeps the deeper headings under it, unless they are units too. */
-export function splitSections(document: Document, isUnit = (_: Heading): boolean => false): Section[] {
+export function splitSections(document: Document, isUnit: (heading: Heading) => boolean = () => false): Section[] {
   const sections: Section[] = [{ firstLine: 1, lastLine: 0, prose: [] }];
   for (const heading of document.headings) {
     let parent = sections.at(-1);
