@@ -25,6 +25,7 @@ test.each(SAMPLES)('$dialect is told by its content, and gives the one model', (
 
 test.each([
   '- [ ] T1 A\n\x1B[32m- [ ] T2 B\x1B[0m',
+  '---\ntodos:\n- content: A\n-\u00A0content:\u00A0B\n---',
   '// Shop\n{ "tasks": [{ "title": "A" }, { "title": "B", "dependencies": [null, 1] },] }',
 ])('what was pasted or edited by hand loses no task: %j', (text) => {
   expect(parsePlan(text, 'stdin').tasks.map(({ title }) => title)).toEqual(['A', 'B']);

@@ -1,7 +1,7 @@
 import { parseDocument as parseYaml } from 'yaml';
 import type { Tick } from '../draft.ts';
 import { checkTaskCount } from '../limits.ts';
-import { type Document, FRONT_MATTER } from '../markdown/document.ts';
+import { asTyped, type Document, FRONT_MATTER } from '../markdown/document.ts';
 import { joinText } from '../markdown/shared-text.ts';
 import { type Reading, uniqueIds } from './reading.ts';
 import { recordTask } from './records.ts';
@@ -18,7 +18,7 @@ const KEY = /^( *(?:- +)?)(\w+):(?: |$)(.*)/;
 export function readCursor(document: Document, name: string): Reading | undefined {
   const { lines, offsets } = document;
   const length = FRONT_MATTER.exec(lines.join('\n'))?.[0].split('\n').length ?? 0;
-  const { top, todos } = readFrontMatter(lines.slice(0, Math.max(0, length - 1)));
+  const { top, todos } = readFrontMatter(lines.slice(0, Math.max(0, length - 1)).map(asTyped));
   const records = todos.filter((todo) => todo.has('content'));
   if (records.length === 0) return undefined;
   checkTaskCount(records.length, name);

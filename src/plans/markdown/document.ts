@@ -81,9 +81,12 @@ export function parseDocument(text: string): Document {
 /** Pasted colours, a no-break space or a forgotten space would turn a heading into prose, and lose its task without a word. */
 function asMeant(line: string): string {
   const start = line.length > LONGEST_LINE ? line.slice(0, LONGEST_LINE) + (line.includes('-->') ? '-->' : '') : line;
-  return stripVTControlCharacters(start)
-    .replaceAll('\u00A0', ' ')
-    .replace(/^#{2,6}(?=\p{L})|^ *-(?=\[[ xX]\] )/u, '$& ');
+  return asTyped(start).replace(/^#{2,6}(?=\p{L})|^ *-(?=\[[ xX]\] )/u, '$& ');
+}
+
+/** Without the colours and no-break spaces that come with pasted text. */
+export function asTyped(line: string): string {
+  return stripVTControlCharacters(line).replaceAll('\u00A0', ' ');
 }
 
 function collect(tokens: Token[], document: Document): void {
