@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 import { assignmentFor, assignRoles } from '../agents/assign.ts';
 import { loadConfig } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
@@ -11,11 +11,14 @@ import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import type { Plan } from '../model/plan.ts';
 import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
-import { readPlan } from '../plans/index.ts';
+import { parsePlan, readPlan } from '../plans/index.ts';
+import { digest } from '../process/digest.ts';
 import { subprojectSettings } from './subproject.ts';
 
 export interface CheckOptions {
   plan?: string;
+  /** The plan itself, as from stdin. Then `plan` is not read. */
+  planText?: string;
   cwd?: string;
   agent?: string;
 }
@@ -44,7 +47,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   return { plan, commands, agents, problems, notices };
 }
 
-export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckOptions): Promise<Inspection> {
+export async function inspect({ cwd = process.cwd(), plan: path, planText, agent }: CheckOptions): Promise<Inspection> {
   const found: Inspection = { problems: [], notices: [] };
   const attempt = async <T>(find: () => T | Promise<T>): Promise<T | undefined> => {
     try {
@@ -58,12 +61,14 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
 
   const opening = Repository.open(cwd);
   opening.catch(() => {});
-  if (path !== undefined) found.plan = await attempt(() => readPlan(resolve(cwd, path), { shownAs: path }));
+  if (planText !== undefined) found.plan = await attempt(() => parsePlan(planText, 'stdin'));
+  else if (path !== undefined) found.plan = await attempt(() => readPlan(resolve(cwd, path), { shownAs: path }));
   found.notices.push(...(found.plan?.notes ?? []));
   const repository = (found.repository = await attempt(() => opening));
   if (!repository) return found;
   const { root } = repository;
-  if (found.plan) found.planPath = pathFrom(root, resolve(cwd, path!));
+  if (planText !== undefined) found.planPath = join(repository.gitDir, 'greenlit', 'plans', digest(planText), 'stdin');
+  else if (found.plan) found.planPath = pathFrom(root, resolve(cwd, path!));
 
   const uncommitted = repository.uncommittedPaths().catch((): string[] => []);
   const head = (found.head = await attempt(() => repository.head()));
@@ -72,7 +77,7 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
   const loaded = await attempt(() => loadConfig(root));
   const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
   if (config) found.agents = Object.fromEntries(PIPELINE_ROLES.map((role) => [role, assignmentFor(config, role)]));
-  if (head && loaded) found.commands = await attempt(() => commandsAt(repository, head, loaded));
+  if (head && loaded) found.commands = await attempt(() => commandsAt(repository, head, loaded, found.plan));
 
   if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
   found.notices.push(...(found.survey?.notices ?? []));
@@ -85,19 +90,32 @@ export async function inspect({ cwd = process.cwd(), plan: path, agent }: CheckO
   return found;
 }
 
-export async function commandsAt(repository: Repository, commit: string, config: Config): Promise<Commands> {
+export async function commandsAt(
+  repository: Repository,
+  commit: string,
+  config: Config,
+  plan: Plan | undefined,
+): Promise<Commands> {
   const files = await repository.files(commit);
   const detected = await detectCommands(files);
   const choose = (kind: 'build' | 'typecheck' | 'lint'): string | undefined =>
     config[kind] === 'none' ? undefined : (config[kind] ?? detected[kind]);
+  const validation = plan?.commands ?? [];
   const commands = {
-    test: config.test ?? detected.test,
+    test:
+      config.test ??
+      detected.test ??
+      validation.find(
+        (command) => /\b(py)?tests?\b|\b(vitest|jest|rspec)\b/.test(command) && files.paths.some(isTestFile),
+      ),
     build: choose('build'),
     typecheck: choose('typecheck'),
     lint: choose('lint'),
   };
   const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
-  if (test === undefined) return commands;
+  const others = validation.filter((command) => !Object.values(commands).includes(command));
+  if (test === undefined)
+    return { ...commands, others: Object.fromEntries(others.map((command, at) => [`validation-${at + 1}`, command])) };
   const lines = await subprojectSettings(files, test);
   throw new GreenlitError(
     'no-test-command',

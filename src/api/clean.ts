@@ -2,6 +2,7 @@ import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Repository } from '../git/repository.ts';
 import { RunRefs } from '../git/run-refs.ts';
+import { isFinished } from '../model/run-input.ts';
 import type { Cleaned } from '../model/status.ts';
 import { endOrphans } from '../process/orphans.ts';
 import { Leases } from '../workspaces/leases.ts';
@@ -52,9 +53,7 @@ export async function clean({ cwd = process.cwd(), run, force, cacheFolder }: Cl
 async function worthKeeping(folder: RunFolder): Promise<string[]> {
   const record = folder.read();
   const status = await currentStatus(folder, record, false);
-  const open = [...record.tasks.values(), record.integration].filter(
-    ({ settled }) => settled?.state !== 'landed' && settled?.state !== 'done',
-  );
+  const open = [...record.tasks.values(), record.integration].filter(({ settled }) => !isFinished(settled));
   const begun = open.filter(({ work }) => work).map(({ id }) => (record.tasks.has(id) ? `task ${id}` : 'integration'));
   const refs = await new RunRefs(folder.repository, folder.name).shelved();
   const unfinished = status.state !== 'passed' || status.tasks.some(({ leftOut }) => leftOut);

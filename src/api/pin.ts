@@ -1,6 +1,6 @@
 import type { Commands } from '../gates/commands.ts';
 import type { Config } from '../model/config.ts';
-import type { Plan } from '../model/plan.ts';
+import type { Plan, Unit } from '../model/plan.ts';
 import type { RunInput } from '../model/run-input.ts';
 
 export interface Selection {
@@ -11,6 +11,7 @@ export interface Selection {
 /** What a journal is tied to. When the user changes any of it, a new journal starts from the old one's progress. */
 export interface Pin {
   plan: Plan;
+  units: Unit[];
   config: Config;
   selection: Selection;
   commands: Commands;

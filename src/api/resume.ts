@@ -3,6 +3,9 @@ import type { Execution } from '../drivers/embedded/execution.ts';
 import { replay } from '../drivers/embedded/replay.ts';
 import { RunRefs } from '../git/run-refs.ts';
 import { GreenlitError } from '../model/errors.ts';
+import type { Config } from '../model/config.ts';
+import type { ManualStep, PlannedTask } from '../model/events.ts';
+import type { Plan } from '../model/plan.ts';
 import { answerChannel } from '../model/steps.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
@@ -76,7 +79,7 @@ async function beginJournal(
   const { journal, record, repository, store, folder } = session;
   const { plan, config, selection } = course;
   const { base, tip } = footing;
-  const { tasks, dropped, findings, integration, ...carried } = carryOver(course, record, before);
+  const { tasks, units, dropped, findings, integration, ...carried } = carryOver(course, record, before);
   const notices = [...footing.notices, ...carried.notices];
   const refs = new RunRefs(repository, folder.name);
   for (const commit of new Set([base, tip])) await refs.buildOn(commit);
@@ -98,9 +101,12 @@ async function beginJournal(
     profile: config.profile,
     jobs: config.jobs,
     rounds: config.limits.rounds,
-    tasks: tasks.map(({ id, needs, settled, work }) => ({ id, needs: needs.map((need) => need.id), settled, work })),
+    planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,
+    tasks: tasks
+      .filter(({ partOf }) => !partOf)
+      .map(({ id, needs, settled, work }) => ({ id, needs: needs.map((need) => need.id), settled, work })),
   };
-  const pin = { plan, config, selection, input, commands: await commandsAt(repository, base, config) };
+  const pin = { plan, units, config, selection, input, commands: await commandsAt(repository, base, config, plan) };
   // An answer belongs to the question that it was given for, whatever number that task has now.
   const unread = new Map(journal.inbox().map(({ channel, body }) => [channel, body]));
   const answers = [...tasks, { id: record.integration.id, was: record.integration.id }].flatMap(({ id, was }) => {
@@ -108,6 +114,20 @@ async function beginJournal(
     return body === undefined ? [] : [{ channel: answerChannel(id), body }];
   });
   const heading = { name: folder.name, plan: session.planPath, title: plan.title, branch: folder.branch, base };
-  journal.beginEpoch(pin, { type: 'planned', ...heading, tip, tasks }, answers);
+  journal.beginEpoch(pin, { type: 'planned', ...heading, tip, tasks, manualSteps: manualSteps(plan) }, answers);
   return { pin, notices };
 }
+
+function needsPlanner(plan: Plan, { roles }: Config, tasks: PlannedTask[]): boolean {
+  const open = tasks.filter(({ settled, partOf }) => !settled && !partOf);
+  return !plan.declaresOrder && open.length > 1 && (roles.planner ?? roles.default) !== 'none';
+}
+
+const manualSteps = (plan: Plan): ManualStep[] => [
+  ...plan.tasks
+    .filter(({ done }) => !done)
+    .flatMap(({ id, title, manual, manualSteps: steps }) =>
+      (manual ? [title] : steps).map((text) => ({ task: id, text })),
+    ),
+  ...plan.manualSteps.map((text) => ({ text })),
+];

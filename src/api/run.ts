@@ -1,5 +1,6 @@
 import { parseProfile } from '../config/index.ts';
 import { drive, type Stop } from '../drivers/embedded/drive.ts';
+import { replaceFile } from '../git/replace-file.ts';
 import { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import { Pause } from '../model/errors.ts';
@@ -25,6 +26,8 @@ import { type Session, stepContext } from './session.ts';
 
 export interface RunOptions extends RunFlags {
   plan: string;
+  /** The plan itself, as from stdin. Then `plan` is not read. */
+  planText?: string;
   cwd?: string;
   retry?: string[];
   /** Where workspaces are kept. The user's cache folder by default. */
@@ -54,6 +57,8 @@ export async function run(options: RunOptions): Promise<RunStatus> {
   const signal = AbortSignal.any([stopRequest.signal, options.signal ?? []].flat());
   const closers: (() => void)[] = [];
   try {
+    // Kept as a file, so that the run can be carried on without piping it in again.
+    if (options.planText !== undefined) replaceFile(planPath, options.planText);
     const folder = await RunFolder.forPlan(repository, planPath, plan);
     closers.unshift(folder.occupy());
     await endOrphans(folder.path);

@@ -2,6 +2,7 @@ import { GreenlitError } from '../model/errors.ts';
 import type { PlannedTask } from '../model/events.ts';
 import type { UnitRecord } from '../model/fold.ts';
 import { INTEGRATION, type Plan } from '../model/plan.ts';
+import { isFinished } from '../model/run-input.ts';
 import type { Selection } from './pin.ts';
 
 /** The ids that a flag names, each known to the plan. */
@@ -53,7 +54,7 @@ const isStopped = (unit: UnitRecord | undefined): boolean =>
 /** The unfinished tasks that the user left out, with the reason. `only` also takes in what its tasks need. */
 export function leftOut(tasks: PlannedTask[], { only, skip }: Selection): [PlannedTask, string][] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
-  const finished = ({ settled }: PlannedTask): boolean => settled?.state === 'landed' || settled?.state === 'done';
+  const finished = ({ settled }: PlannedTask): boolean => isFinished(settled);
   const wanted = new Set(only);
   for (const id of wanted) {
     const task = byId.get(id)!;

@@ -8,6 +8,7 @@ import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { RunRecord } from '../model/fold.ts';
 import { processesFolder } from '../process/orphans.ts';
+import { Ticker } from '../plans/tick.ts';
 import { Supervisor } from '../process/supervisor.ts';
 import { readGuidance } from '../roles/guidance.ts';
 import type { Ledger, StepContext } from '../steps/context.ts';
@@ -35,7 +36,7 @@ export interface Session {
 /** Wires the steps to the machine. */
 export async function stepContext(
   session: Session,
-  { plan, commands, input }: Pin,
+  { plan, units, commands, input }: Pin,
   config: Config,
 ): Promise<StepContext> {
   const { repository, store, folder, journal, record } = session;
@@ -82,7 +83,12 @@ export async function stepContext(
     store,
     pool,
     ledger,
-    tasks: new Map(plan.tasks.map((task) => [task.id, task])),
+    start: input.base,
+    tasks: new Map(units.map((unit) => [unit.id, unit])),
+    unitOf: new Map(units.flatMap((unit) => unit.members.map((id) => [id, unit.id]))),
+    plan,
+    planPath: session.planPath,
+    ticker: new Ticker(session.planPath),
     background: { guidance: await readGuidance(repository.root), additions: config.prompts, preamble: plan.preamble },
     gates: new Gates({
       bench,

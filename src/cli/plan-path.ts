@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { Repository } from '../git/repository.ts';
 
 /** A run knows its plan from the repository's root, and the user may be in another folder. */
@@ -7,3 +8,7 @@ export async function planFromHere(plan: string): Promise<string> {
   const { root } = await Repository.open(process.cwd());
   return relative(process.cwd(), join(root, plan));
 }
+
+/** The plan's text, when `-` asks for it to be read from stdin. */
+export const pipedPlan = async (path: string | undefined): Promise<string | undefined> =>
+  path === '-' ? text(process.stdin) : undefined;

@@ -31,7 +31,7 @@ export function buildProgram(exit: (code: number) => void): Command {
       'Runs a plan and lands one tested, reviewed commit per task on the branch greenlit/<name>. ' +
         'Your checkout is left as it is. The same command again carries on where it stopped.',
     )
-    .argument('<plan>', 'a Markdown plan with headings such as "### Task 1: Add login"')
+    .argument('<plan>', 'a plan in any known dialect, or - to read it from stdin')
     .option('--jobs <n>', 'writers at work at once', wholeNumber)
     .option('--profile <name>', 'the stages that a task goes through')
     .option(...AGENT_FLAG)

@@ -44,10 +44,14 @@ export interface CommandResult extends SuiteResult {
   setupFailed?: true;
 }
 
-export type TrialResult = Partial<Record<keyof Commands, CommandResult>>;
+/** By the command's name. */
+export type TrialResult = Record<string, CommandResult>;
 
 /** Tests may need the build's output, and a linter that rewrites files must not change what is tested. */
-const ORDER = ['build', 'test', 'typecheck', 'lint'] as const;
+export const inOrder = ({ build, test, typecheck, lint, others }: Commands): [string, string][] =>
+  Object.entries({ build, test, ...others, typecheck, lint }).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined,
+  );
 
 /** A command such as `tests || true` exits 0 over its failures. */
 export const succeeded = (result: CommandResult): boolean =>
@@ -67,7 +71,7 @@ export class Bench {
   async run(trial: Trial): Promise<TrialResult> {
     const { config, store, folder } = this.#options;
     const tree = await store.treeOf(trial.commit);
-    const commands = ORDER.map((kind) => trial.commands[kind]);
+    const commands = inOrder(trial.commands);
     const name = digest([tree, commands, trial.only, config.setup, config.copy, config.report]);
     while (this.#underWay.has(name)) await this.#underWay.get(name)!.catch(() => {});
 
@@ -112,9 +116,7 @@ export class Bench {
       store.files(commit),
     ]);
     const results: TrialResult = {};
-    for (const kind of ORDER) {
-      const command = commands[kind];
-      if (command === undefined) continue;
+    for (const [kind, command] of inOrder(commands)) {
       if (!prepared.ok) {
         const notRun = { exitCode: null, timedOut: false, runners: [], tests: [], setupFailed: true as const };
         results[kind] = { ...notRun, command: prepared.command, tail: prepared.output, log: setupLog };

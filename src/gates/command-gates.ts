@@ -5,7 +5,6 @@ import type { Lab } from './lab.ts';
 import { isTestFile } from './runners/files.ts';
 import { describeExit, failingTests, listed, testId, withMessage } from './test-names.ts';
 
-const CHECKS = ['build', 'typecheck', 'lint'] as const;
 const CLEAN_CHECKOUT = 'The suite runs in a clean checkout, without ignored files or edits to dependencies.';
 
 export interface Examination {
@@ -34,9 +33,8 @@ export async function commandGates(
     if (tests.result === 'pass') tests = { ...tests, flaky: flaky.length > 0 ? flaky : [first.command] };
   }
   const gates = [tests];
-  for (const name of CHECKS) {
-    const result = results[name];
-    if (result && !result.setupFailed) gates.push(await checkGate(lab, name, result, exam.change));
+  for (const [name, result] of Object.entries(results)) {
+    if (name !== 'test' && !result.setupFailed) gates.push(await checkGate(lab, name, result, exam.change));
   }
   return { gates, results };
 }
@@ -80,12 +78,7 @@ async function foundNoTests(lab: Lab, result: CommandResult, commit: string): Pr
   return !(await lab.store.files(commit)).paths.some(isTestFile);
 }
 
-async function checkGate(
-  lab: Lab,
-  name: (typeof CHECKS)[number],
-  result: CommandResult,
-  change: Change,
-): Promise<GateResult> {
+async function checkGate(lab: Lab, name: string, result: CommandResult, change: Change): Promise<GateResult> {
   const { log } = result;
   if (succeeded(result)) return { name, result: 'pass', log };
   const before = change.base === change.head ? result : (await lab.reference(change.base))[name];

@@ -6,6 +6,8 @@ export interface Commands {
   build?: string;
   typecheck?: string;
   lint?: string;
+  /** More checks, by the name of their gate. */
+  others?: Record<string, string>;
 }
 
 const KINDS = ['test', 'build', 'typecheck', 'lint'] as const;

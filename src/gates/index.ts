@@ -13,6 +13,7 @@ import { lostTests } from './integrity/lost-tests.ts';
 import { unproved } from './integrity/red-tests.ts';
 import { Lab } from './lab.ts';
 import { checkRed } from './red.ts';
+import { taskCommands } from './task-commands.ts';
 import { failingTests, testId } from './test-names.ts';
 
 export interface GatesOptions {
@@ -77,8 +78,12 @@ export class Gates {
       this.#suiteBefore(lab, change.base),
     ]);
     const evidence = { lab, task, work, files, before, after: results.test, planPath: this.#options.planPath };
-    const integrity = await checkIntegrity(evidence, gates[0]!.result !== 'fail');
-    return { ...integrity, gates: [...gates, ...integrity.gates] };
+    const suitePasses = gates[0]!.result !== 'fail';
+    const [integrity, own] = await Promise.all([
+      checkIntegrity(evidence, suitePasses),
+      suitePasses && task ? taskCommands(lab, task.commands, change.head) : [],
+    ]);
+    return { ...integrity, gates: [...gates, ...own, ...integrity.gates] };
   }
 
   /** The work was judged on its own base. Here it must hold on the branch's tip, and hide none of the tests there. */

@@ -1,6 +1,6 @@
 import type { Store } from '../git/store.ts';
 import type { NamedTest } from '../model/reports.ts';
-import type { Bench, CommandResult, Trial, TrialResult } from './bench.ts';
+import { type Bench, type CommandResult, inOrder, type Trial, type TrialResult } from './bench.ts';
 import type { Commands } from './commands.ts';
 
 /** What one check has to work with: the repository, and the commands that apply to the change in hand. */
@@ -20,7 +20,7 @@ export class Lab {
 
   /** Runs every command. */
   async run(commit: string, how: Pick<Trial, 'reuse' | 'alone'>): Promise<TrialResult> {
-    if (Object.values(this.commands).every((command) => command === undefined)) return {};
+    if (inOrder(this.commands).length === 0) return {};
     return this.#bench.run({ ...how, commit, commands: this.commands, signal: this.#signal });
   }
 
@@ -28,6 +28,14 @@ export class Lab {
   reference(commit: string): Promise<TrialResult> {
     if (!this.#known.has(commit)) this.#known.set(commit, this.run(commit, { reuse: 'any' }));
     return this.#known.get(commit)!;
+  }
+
+  /** Runs commands of a task's own, after the build. */
+  async tryCommands(commit: string, commands: string[]): Promise<CommandResult[]> {
+    const others = Object.fromEntries(commands.map((command, at) => [`run-${at + 1}`, command]));
+    const trial = { commit, commands: { build: this.commands.build, others }, signal: this.#signal };
+    const results = await this.#bench.run({ ...trial, reuse: 'pass' });
+    return Object.keys(others).map((name) => results[name]!);
   }
 
   /** Runs the tests alone, as an experiment. There must be a test command. */

@@ -15,16 +15,20 @@ export interface Surroundings {
 export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroundings): RunStatus {
   const crashed = record.state === 'running' && !live;
   const state = crashed ? 'paused' : record.state;
-  const describe = (unit: UnitRecord): TaskStatus => ({
-    id: unit.id,
-    title: unit.title,
-    ...standing(unit, state === 'running'),
-    dependsOn: unit.needs,
-    rounds: unit.work?.rounds ?? 0,
-    evidence: evidenceFolder(unit.id),
-    gates: gatesOf(unit),
-    ...describeSpend(unit.spend),
-  });
+  const describe = ({ id, title, partOf, spend }: UnitRecord): TaskStatus => {
+    const unit = record.unit(id)!;
+    return {
+      id,
+      title,
+      partOf,
+      ...standing(unit, state === 'running'),
+      dependsOn: unit.needs,
+      rounds: unit.work?.rounds ?? 0,
+      evidence: evidenceFolder(unit.id),
+      gates: gatesOf(unit),
+      ...describeSpend(spend),
+    };
+  };
   const tasks = [...record.tasks.values()];
   const landed = tasks.filter((unit) => unit.settled?.state === 'landed');
   return {
@@ -36,6 +40,7 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
     flags: record.flags,
     elapsedMs: record.elapsedMs,
     baseline: record.baseline,
+    manualSteps: record.manualSteps,
     tasks: tasks.map(describe),
     integration: describe(record.integration),
     findings: [...landed, record.integration].flatMap((unit) => [...unit.findings.values()]),
@@ -54,6 +59,8 @@ function standing({ settled, question, work }: UnitRecord, running: boolean): St
       return { state: 'landed', commit: settled.change.head === settled.change.base ? undefined : settled.change.head };
     case 'done':
       return { state: 'skipped', reason: 'Already ticked in the plan.' };
+    case 'manual':
+      return { state: 'skipped', reason: `Left to you: ${settled.reason}` };
     case 'skipped':
       return { state: 'skipped', reason: settled.reason, ref: settled.ref, leftOut: settled.excused };
     case 'failed':

@@ -4,16 +4,25 @@ import type { Need } from './plan.ts';
 import type { ReviewReport } from './reports.ts';
 import type { Phase, ReviewerRole, Role } from './roles.ts';
 import type { Settlement } from './run-input.ts';
-import type { BranchLook, OpenFinding, Problem, Work } from './work.ts';
+import type { Reordering } from './steps.ts';
+import type { Answer, BranchLook, OpenFinding, Problem, Work } from './work.ts';
 
 export interface PlannedTask {
   id: string;
   title: string;
   needs: Need[];
+  /** The task whose unit this one lands in, when that is another. */
+  partOf?: string;
   /** The id that this task had in the journal before, when its history carries over. */
   was?: string;
   settled?: Settlement;
   work?: Work;
+}
+
+/** Something in the plan that a run never carries out. */
+export interface ManualStep {
+  task?: string;
+  text: string;
 }
 
 export type RunState = 'running' | 'paused' | 'passed' | 'failed';
@@ -30,6 +39,7 @@ export type RunEvent =
       base: string;
       tip?: string;
       tasks: PlannedTask[];
+      manualSteps: ManualStep[];
     }
   /** Opens each `run` command. */
   | { type: 'started'; flags: string[] }
@@ -40,6 +50,8 @@ export type RunEvent =
   | { type: 'gate'; task: string; gate: GateResult }
   | { type: 'reviewed'; task: string; role: ReviewerRole; commit: string; report: ReviewReport; open: OpenFinding[] }
   | { type: 'sent-back'; task: string; round: number; free: boolean; problems: Problem[] }
+  | ({ type: 'reordered' } & Reordering)
+  | { type: 'plan-answered'; answer: Answer }
   | { type: 'asked'; task: string; question: string }
   | { type: 'answered'; task: string; answer: string }
   | { type: 'settled'; task: string; settlement: Settlement }

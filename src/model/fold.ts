@@ -1,16 +1,20 @@
 import type { AgentFault, Usage } from './agent.ts';
-import type { PlannedTask, Recorded, RunState } from './events.ts';
+import type { ManualStep, PlannedTask, Recorded, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
 import type { Role } from './roles.ts';
 import type { Settlement } from './run-input.ts';
 import type { Spend } from './status.ts';
-import { type BranchLook, findingKey, type OpenFinding, type Work } from './work.ts';
+import { type Answer, type BranchLook, findingKey, type OpenFinding, type Work } from './work.ts';
 
 export interface UnitRecord {
   id: string;
   title: string;
   needs: string[];
+  /** The first task of its unit, when that is another. Only that one has work, questions and spend. */
+  partOf?: string | undefined;
+  /** The other tasks that land with this one. */
+  members: UnitRecord[];
   work?: Work | undefined;
   settled?: Settlement | undefined;
   question?: string | undefined;
@@ -29,6 +33,9 @@ export class RunRecord {
   tasks = new Map<string, UnitRecord>();
   integration = newUnit({ id: INTEGRATION, title: 'Integration review', needs: [] });
   branchLook: BranchLook | undefined;
+  manualSteps: ManualStep[] = [];
+  /** The user's answer to the planner's questions. */
+  planAnswer: Answer | undefined;
   /** Where the run last had its branch. */
   tip: string | undefined;
   commits = 0;
@@ -41,8 +48,9 @@ export class RunRecord {
     for (const event of events) this.apply(event);
   }
 
+  /** The unit that a task lands in. */
   unit(id: string): UnitRecord | undefined {
-    return id === INTEGRATION ? this.integration : this.tasks.get(id);
+    return id === INTEGRATION ? this.integration : this.tasks.get(this.tasks.get(id)?.partOf ?? id);
   }
 
   apply(event: Recorded): void {
@@ -57,6 +65,8 @@ export class RunRecord {
         this.heading = { name, plan, title, branch, base };
         this.tip = event.tip ?? this.tip;
         this.tasks = new Map(event.tasks.map((task) => [task.id, newUnit(task, this.tasks.get(task.was ?? ''))]));
+        for (const task of this.tasks.values()) this.tasks.get(task.partOf ?? '')?.members.push(task);
+        this.manualSteps = event.manualSteps;
         this.integration.settled = undefined;
         this.integration.question = undefined;
         break;
@@ -72,6 +82,9 @@ export class RunRecord {
         break;
       case 'baseline':
         this.baseline = event.gates;
+        break;
+      case 'plan-answered':
+        this.planAnswer = event.answer;
         break;
       case 'branch-reviewed':
         this.branchLook = event.look;
@@ -107,6 +120,9 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
     case 'reviewed':
       for (const finding of event.open) unit.findings.set(findingKey(finding), finding);
       break;
+    case 'reordered':
+      unit.needs = event.needs;
+      break;
     case 'asked':
       unit.question = event.question;
       break;
@@ -114,7 +130,7 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
       unit.question = undefined;
       break;
     case 'settled':
-      unit.settled = event.settlement;
+      for (const each of [unit, ...unit.members]) Object.assign(each, { settled: event.settlement, gates: unit.gates });
       unit.question = undefined;
       if (event.settlement.state === 'landed' && unit.id === INTEGRATION) unit.work = undefined;
       break;
@@ -127,6 +143,8 @@ function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
     id: task.id,
     title: task.title,
     needs: task.needs.map((need) => need.id),
+    partOf: task.partOf,
+    members: [],
     work: task.work ?? before?.work,
     settled: task.settled,
     gates: before?.gates ?? new Map(),

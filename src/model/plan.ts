@@ -61,3 +61,6 @@ export interface Unit extends Task {
 
 /** The unit that reviews the whole branch and holds the fixes for what it finds. No plan's id can be this. */
 export const INTEGRATION = '@integration';
+
+/** Stands for a task in the planner's turn, which has none. */
+export const PLANNER = '@planner';

@@ -18,6 +18,8 @@ export interface WriterReport {
   noTest?: string;
   testChanges?: TestChange[];
   question?: string;
+  /** Other tasks whose work it must have first. */
+  needs?: string[];
 }
 
 export interface Criterion {
@@ -43,3 +45,8 @@ export interface ReviewReport {
 }
 
 export const sendsBack = ({ severity, plane }: Finding): boolean => severity !== 'minor' && plane !== 'C';
+
+export interface PlannerReport {
+  order: { task: string; needs: { id: string; reason: string }[] }[];
+  questions: { text: string; tasks: string[] }[];
+}

@@ -1,5 +1,5 @@
 import type { Config } from './config.ts';
-import type { BranchLook, Change, OpenFinding, Work } from './work.ts';
+import type { Answer, BranchLook, Change, OpenFinding, Work } from './work.ts';
 
 /** How a unit ended. A landing that changed nothing has the same base and head. */
 export type Settlement =
@@ -8,7 +8,13 @@ export type Settlement =
   /** `excused`: the plan or the user left it out, so the run can pass without it. */
   | { state: 'skipped'; reason: string; ref?: string; excused?: true }
   /** Ticked in the plan before the run. */
-  | { state: 'done' };
+  | { state: 'done' }
+  /** Left to the user. */
+  | { state: 'manual'; reason: string };
+
+/** Nothing is left for the run to do, and tasks that need it may go ahead. */
+export const isFinished = (settled: Settlement | undefined): boolean =>
+  settled?.state === 'landed' || settled?.state === 'done' || settled?.state === 'manual';
 
 export interface UnitInput {
   id: string;
@@ -30,6 +36,8 @@ export interface RunInput {
   rounds: number;
   /** In plan order. */
   tasks: UnitInput[];
+  /** Present when the planner is to check the order. It holds the user's answer to its questions, once there is one. */
+  planner?: { answer?: Answer };
   findings: OpenFinding[];
   integration: { look?: BranchLook; work?: Work; settled?: Settlement };
 }

@@ -1,4 +1,4 @@
-import type { RunState } from './events.ts';
+import type { ManualStep, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
 import type { Role } from './roles.ts';
 import type { OpenFinding, Stage } from './work.ts';
@@ -20,6 +20,8 @@ export interface TaskStatus extends SpendStatus {
   id: string;
   title: string;
   state: 'pending' | 'running' | 'waiting' | 'landed' | 'failed' | 'skipped';
+  /** The first task of the unit that this one lands in, when that is another. */
+  partOf?: string;
   dependsOn: string[];
   stage?: Stage;
   rounds: number;
@@ -62,6 +64,8 @@ export interface RunStatus extends SpendStatus {
   integration: TaskStatus;
   /** Findings on landed work that blocked nothing. Those of plane C are unproved risks. */
   findings: OpenFinding[];
+  /** What the plan leaves to the user. */
+  manualSteps: ManualStep[];
   byRole: Partial<Record<Role, SpendStatus>>;
   /** Time spent running, pauses left out. */
   elapsedMs: number;

@@ -31,6 +31,13 @@ export type ReviewResult =
   /** `touched` lists the cited files that changed since the earlier look. */
   { report: ReviewReport; touched: string[] } | { aborted: string } | { failed: string };
 
+/** All that a task needs from now on. */
+export interface Reordering {
+  task: string;
+  needs: string[];
+  reason: string;
+}
+
 export interface Merged {
   commit: string;
   conflicts: string[];
@@ -42,14 +49,16 @@ export interface StepFunctions {
   baseline(input: { commit: string }): Checked;
   /** Stops at the first change that conflicts. */
   combine(input: { onto: string; changes: Change[] }): Merged;
-  sameTree(input: Change): boolean;
+  /** Whether the two commits differ in nothing but the plan's ticks. */
+  sameCode(input: Change): boolean;
+  plan(input: object): { needs: Reordering[]; doubt?: { question: string; tasks: string[] } };
   write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
   /** `tests` are the named tests that are now proved to fail. */
   checkRed(input: { task: string; red: Red }): Checked & { tests: NamedTest[] };
   checkGreen(input: { task: string; work: Work }): Checked;
   review(input: ReviewInput): ReviewResult;
-  /** Makes the commit that would land on `onto`. With nothing to add, that is `onto` itself. */
-  propose(input: { task: string; work: Work; onto: string }): Merged;
+  /** Makes the commit that would land on `onto`. With nothing to add, that is `onto`. `merged` is it without its ticks. */
+  propose(input: { task: string; work: Work; onto: string }): Merged & { merged: string };
   checkCandidate(input: { task: string; work: Work; candidate: Change }): Checked;
   /** Moves the branch from `base` to `head`, and returns where it now is: elsewhere if the user committed to it. */
   advance(input: Change): string;

@@ -63,6 +63,9 @@ export interface Work {
   message?: string;
   /** What the next writer turn must address. */
   problems: Problem[];
+  /** Tasks that the writer has just said it needs, and those that it has already waited for. */
+  wants?: string[];
+  alsoNeeds?: string[];
   /** Put to the user and not answered yet. */
   question?: string;
   answers: Answer[];

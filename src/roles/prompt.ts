@@ -40,7 +40,12 @@ export const backgroundFor = (role: Role, { guidance, additions, preamble }: Bac
     section('about-the-plan', preamble),
   );
 
-export const taskSection = ({ id, title, text }: Task): string => section('task', `Task ${id}: ${title}\n\n${text}`)!;
+export const taskSection = ({ id, title, text, commands, manualSteps }: Task): string =>
+  paragraphs(
+    section('task', `Task ${id}: ${title}\n\n${text}`),
+    section('commands-that-must-pass-when-it-is-done', bullets(commands)),
+    section('steps-left-to-the-user-and-not-part-of-this-work', bullets(manualSteps)),
+  );
 
 export const answersSection = (answers: Answer[]): string | undefined =>
   section(

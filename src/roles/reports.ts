@@ -1,7 +1,10 @@
 import { z } from 'zod';
-import type { ReviewReport, WriterReport } from '../model/reports.ts';
+import type { PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
 
 const text = z.string().trim().min(1);
+
+/** Models send a numeric id as a number, or with its word in front. */
+const taskId = z.coerce.string<string>().overwrite((id) => id.trim().replace(/^task\s+/i, ''));
 
 const abort = z.object({
   cause: z.enum(['missing_input', 'outside_role', 'guardrail', 'low_confidence']),
@@ -16,6 +19,7 @@ const writer = z.object({
   noTest: text.optional(),
   testChanges: z.array(z.object({ file: text, reason: text })).optional(),
   question: text.optional(),
+  needs: z.array(taskId).optional(),
   abort: abort.optional(),
 });
 
@@ -37,6 +41,12 @@ const review = z.object({
   abort: abort.optional(),
 });
 
+const planner = z.object({
+  order: z.array(z.object({ task: taskId, needs: z.array(z.object({ id: taskId, reason: text })) })).default([]),
+  questions: z.array(z.object({ text, tasks: z.array(taskId).default([]) })).default([]),
+  abort: abort.optional(),
+});
+
 /** Reports travel in the journal and in other prompts, so they stay small. */
 const MAX_REPORT_CHARS = 100_000;
 
@@ -51,6 +61,7 @@ export interface ReportFormat<Report> {
 }
 
 export const WRITER_REPORT: ReportFormat<WriterReport> = format(writer);
+export const PLANNER_REPORT: ReportFormat<PlannerReport> = format(planner);
 export const REVIEW_REPORT: ReportFormat<ReviewReport> = format(review);
 
 function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {

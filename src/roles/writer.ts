@@ -21,6 +21,8 @@ export interface WriterFacts {
   work: Work;
   /** What the tasks that it needs now provide. */
   interfaces: string;
+  /** Other tasks of the plan, which it might turn out to need. */
+  others: Task[];
   testCommand: string | undefined;
   /** Why the workspace's dependencies could not be set up. */
   setupFailure: string | undefined;
@@ -33,6 +35,7 @@ const RULES = `You are writing one task of a larger plan, alone, in a private co
 - Do not delete, skip or weaken a test, special-case a test's inputs, or change how tests run. If the task really needs an existing test or the test set-up to change, list that file in "testChanges" with the reason.
 - Leave your work as files. The engine commits it. Do not commit, push, publish or deploy, even where the task's steps say to. The engine also runs the plan, so pass over any note on how to do that (skills, sub-agents, branches, ticking boxes).
 - Files that git ignores do not reach the checks, so declare any dependency in the project's manifest. You may install packages and run the tests.
+- If you need code that another task of the plan is to write, do not write it yourself. Report "blocked" with "needs": [its id], and you will be started again on top of it.
 - If the task can be read in ways that lead to different code, report "question" and do not guess. If it cannot be done properly, report "blocked" and say why; where one fits, add "abort": {"cause": "missing_input" | "outside_role" | "guardrail" | "low_confidence", "detail"}. Both are good outcomes; a "done" that is not true is the only bad one.
 
 End each turn with one JSON object, your report:
@@ -53,6 +56,7 @@ export function writerPrompt(facts: WriterFacts): Prompt {
     brief: paragraphs(
       RULES,
       backgroundFor(role, background),
+      section('other-tasks-of-the-plan', bullets(facts.others.map(({ id, title }) => `${id}: ${title.slice(0, 100)}`))),
       section('provided-by-earlier-tasks', facts.interfaces),
       task ? taskSection(task) : branchTask(work),
       phase === 'fix' && workSoFar(work),

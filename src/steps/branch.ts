@@ -15,22 +15,9 @@ export async function combine({ store }: StepContext, { onto, changes }: StepInp
   return merged;
 }
 
-export async function sameTree({ store }: StepContext, { base, head }: Change): Promise<boolean> {
-  return (await store.treeOf(base)) === (await store.treeOf(head));
+export async function sameCode({ store, planPath }: StepContext, change: Change): Promise<boolean> {
+  return (await store.changedFiles(change)).every(({ path }) => path === planPath);
 }
-
-export async function propose(context: StepContext, { task, work, onto }: StepInput<'propose'>): Promise<Merged> {
-  const merged = await context.store.apply(work.change, onto);
-  if (merged.conflicts.length > 0) return merged;
-  if (await sameTree(context, { base: onto, head: merged.commit })) return { commit: onto, conflicts: [] };
-  const trailer = `Greenlit-Task: ${context.tasks.has(task) ? task : 'integration'}`;
-  const message = `${plainText(work.message ?? '')}\n\n${trailer}\n`;
-  const commit = await context.store.commitAsUser({ source: merged.commit, parent: onto, message });
-  return { commit, conflicts: [] };
-}
-
-/** A commit message is printed by other tools, which would obey control codes in it. */
-const plainText = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '').trim();
 
 export async function advance(context: StepContext, { base, head }: Change, signal: AbortSignal): Promise<string> {
   const { repository, store, branch } = context;

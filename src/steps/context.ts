@@ -2,7 +2,8 @@ import type { Gates } from '../gates/index.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { RunEvent } from '../model/events.ts';
-import type { Task } from '../model/plan.ts';
+import type { Plan, Unit } from '../model/plan.ts';
+import type { Ticker } from '../plans/tick.ts';
 import type { Background } from '../roles/prompt.ts';
 import type { WorkspacePool } from '../workspaces/pool.ts';
 import type { Turns } from './turns.ts';
@@ -19,7 +20,15 @@ export interface StepContext {
   /** The run's name and branch. */
   name: string;
   branch: string;
-  tasks: Map<string, Task>;
+  /** The commit that the run started from. */
+  start: string;
+  /** The plan's units by id, and the id of each task's unit. */
+  tasks: Map<string, Unit>;
+  unitOf: Map<string, string>;
+  plan: Plan;
+  /** From the repository's root, or absolute. */
+  planPath: string;
+  ticker: Ticker;
   background: Background;
   repository: Repository;
   store: Store;

@@ -1,7 +1,9 @@
 import type { StepImplementations } from '../model/steps.ts';
-import { advance, combine, propose, sameTree, shelve } from './branch.ts';
+import { advance, combine, sameCode, shelve } from './branch.ts';
 import type { StepContext } from './context.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
+import { plan } from './plan.ts';
+import { propose } from './propose.ts';
 import { review } from './review.ts';
 import { write } from './write.ts';
 
@@ -10,7 +12,8 @@ export function createSteps(context: StepContext): StepImplementations {
   return outlastingTheCache(context.pool, {
     baseline: ({ commit }, { signal }) => gates.baseline(commit, signal),
     combine: (input) => combine(context, input),
-    sameTree: (input) => sameTree(context, input),
+    sameCode: (input) => sameCode(context, input),
+    plan: (_, call) => plan(context, call),
     write: (input, call) => write(context, input, call),
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),

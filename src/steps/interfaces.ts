@@ -15,7 +15,7 @@ const DECLARATION =
 
 /** The files that a task's predecessors wrote, with the declarations in them as they now stand. */
 export async function describeInterfaces(
-  { store, tasks }: StepContext,
+  { store, tasks, planPath }: StepContext,
   needs: WriteInput['needs'],
   commit: string,
 ): Promise<string> {
@@ -31,7 +31,8 @@ export async function describeInterfaces(
   };
   const described = needs.slice(-MAX_TASKS).map(async ({ id, change }) => {
     const written = (await store.changedFiles(change)).filter(
-      ({ path, status, binary }) => status !== 'deleted' && !binary && !isTestFile(path) && !isGenerated(path),
+      ({ path, status, binary }) =>
+        status !== 'deleted' && !binary && !isTestFile(path) && !isGenerated(path) && path !== planPath,
     );
     const files = await Promise.all(written.slice(0, MAX_FILES).map((file) => describeFile(file, change.base)));
     return [`Task ${id}: ${tasks.get(id)?.title}`, ...files, ...more(written.length - MAX_FILES)].join('\n  ');

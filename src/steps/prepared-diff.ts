@@ -8,11 +8,17 @@ import { paragraphs } from '../roles/prompt.ts';
 const MAX_INLINE_CHARS = 80_000;
 
 /** A diff as a reviewer should get it: without generated files, and as a file when it is long. Nothing is cut silently. */
-export async function prepareDiff(store: Store, change: Change, workspace: string, name: string): Promise<string> {
+export async function prepareDiff(
+  store: Store,
+  change: Change,
+  workspace: string,
+  name: string,
+  ticked?: string,
+): Promise<string> {
   const paths = (await store.changedFiles(change)).map(({ path }) => path);
   const generated = paths.filter(isGenerated);
-  const shown = paths.filter((path) => !isGenerated(path));
-  const diff = shown.length === 0 ? '' : await store.diff(change, generated.length > 0 ? { paths: shown } : {});
+  const shown = paths.filter((path) => !isGenerated(path) && path !== ticked);
+  const diff = shown.length === 0 ? '' : await store.diff(change, shown.length < paths.length ? { paths: shown } : {});
   const leftOut = generated.length > 0 && `Also changed, and left out as generated: ${generated.join(', ')}`;
   if (diff.length <= MAX_INLINE_CHARS) return paragraphs(diff, leftOut);
 

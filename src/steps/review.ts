@@ -108,9 +108,11 @@ const withRelativePaths = (report: unknown, folder: string): unknown =>
 async function setUp({ context, input, workspace, since }: Sitting, conversation: string): Promise<Prompt> {
   const { store, tasks, background } = context;
   if (workspace.label() !== conversation) await workspace.checkout(input.change.head, conversation);
+  // On the whole branch, the plan differs by the engine's own ticks.
+  const ticked = input.branch && context.planPath;
   const [diff, diffSince] = await Promise.all([
-    prepareDiff(store, input.change, workspace.path, 'change'),
-    since && prepareDiff(store, since, workspace.path, 'since'),
+    prepareDiff(store, input.change, workspace.path, 'change', ticked),
+    since && prepareDiff(store, since, workspace.path, 'since', ticked),
   ]);
   const purpose = input.branch
     ? paragraphs(

@@ -4,7 +4,7 @@ import { type AgentHost, assignmentFor, createAgent } from '../agents/index.ts';
 import type { Agent, TurnOutcome } from '../model/agent.ts';
 import type { Config } from '../model/config.ts';
 import { taskFolder } from '../model/paths.ts';
-import { INTEGRATION } from '../model/plan.ts';
+import { INTEGRATION, PLANNER } from '../model/plan.ts';
 import type { Phase, Role } from '../model/roles.ts';
 import type { Spend } from '../model/status.ts';
 import { digest } from '../process/digest.ts';
@@ -94,7 +94,7 @@ export class Turns {
     const { memory, ...said } = await withLogFile(join(folder, `${turn}.log`), mask, (log) =>
       agent.take({
         role,
-        task: task === INTEGRATION ? '' : task,
+        task: task === INTEGRATION || task === PLANNER ? '' : task,
         phase,
         conversation: conversation.session,
         memory: conversation.memory,

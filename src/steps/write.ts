@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import type { Task, Unit } from '../model/plan.ts';
 import type { WriterReport } from '../model/reports.ts';
 import type { StepCall, StepResult, WriteInput } from '../model/steps.ts';
 import { workspaceOwner } from '../model/work.ts';
+import { isOpen } from '../plans/units.ts';
 import { askAgain, heading } from '../roles/prompt.ts';
-import { MAX_REPORTS, WRITER_REPORT } from '../roles/reports.ts';
+import { MAX_REPORTS, type Reading, WRITER_REPORT } from '../roles/reports.ts';
 import { writerPrompt } from '../roles/writer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
 import { describeInterfaces } from './interfaces.ts';
 
 type Written = StepResult<'write'>;
+
+const NEIGHBOURS = 60;
 
 const restingAt = (commit: string): string => `at ${commit}`;
 
@@ -53,7 +57,15 @@ async function getReport(
     context.gates.commandsFor(work.change),
   ]);
   const setupFailure = prepared.ok ? undefined : `$ ${prepared.command}\n${prepared.output}`;
-  const facts = { background: context.background, task, phase, work, interfaces, setupFailure };
+  const facts = {
+    background: context.background,
+    task,
+    phase,
+    work,
+    interfaces,
+    setupFailure,
+    others: neighbours(context, task),
+  };
   const turn = {
     task: id,
     role,
@@ -70,11 +82,30 @@ async function getReport(
   for (let nth = 1; ; nth++) {
     const result = await context.turns.take({ ...turn, id: `${workspace.label()}/${nth}`, followUp });
     if ('failed' in result) return result;
-    const reading = WRITER_REPORT.read(result.report);
+    const reading = withKnownNeeds(context, id, WRITER_REPORT.read(result.report));
     if ('report' in reading) return reading;
     if ('aborted' in reading) return { report: { status: 'blocked', summary: reading.aborted } };
     if (nth === MAX_REPORTS) return { failed: `The ${role} gave ${nth} invalid reports. ${reading.faults.join(' ')}` };
     context.ledger.note({ type: 'notice', task: id, message: `The ${role}'s report is invalid: ${reading.faults[0]}` });
-    followUp = askAgain(heading(role, phase, task), reading.faults);
+    followUp = askAgain(heading(role, phase, task), reading.faults, result.report);
   }
+}
+
+/** The workflow knows units, and a writer names tasks. */
+function withKnownNeeds({ unitOf }: StepContext, own: string, reading: Reading<WriterReport>): Reading<WriterReport> {
+  if (!('report' in reading) || !reading.report.needs?.length) return reading;
+  const { needs, ...report } = reading.report;
+  // Beside "done" the list can only be of tasks that the work already stands on.
+  if (report.status === 'done' || !unitOf.has(own)) return { report };
+  const unknown = needs.filter((id) => (unitOf.get(id) ?? own) === own);
+  if (unknown.length > 0)
+    return { faults: [`needs: ${unknown.join(', ')} is not the id of another task in the plan.`] };
+  return { report: { ...report, needs: [...new Set(needs.map((id) => unitOf.get(id)!))] } };
+}
+
+/** Where the plan declares no order, the writer is the last to be able to notice a missed need. */
+function neighbours({ plan }: StepContext, unit: Unit | undefined): Task[] {
+  if (!unit || plan.declaresOrder) return [];
+  const from = Math.max(0, plan.tasks.findIndex(({ id }) => id === unit.id) - NEIGHBOURS / 2);
+  return plan.tasks.slice(from, from + NEIGHBOURS).filter((task) => isOpen(task) && !unit.members.includes(task.id));
 }

@@ -1,4 +1,5 @@
-import type { RunInput, Settlement } from '../model/run-input.ts';
+import { isFinished, type RunInput, type Settlement } from '../model/run-input.ts';
+import type { Reordering } from '../model/steps.ts';
 import { type Change, findingKey, type OpenFinding } from '../model/work.ts';
 
 interface Entry {
@@ -19,14 +20,14 @@ export interface Basis {
   changes: Change[];
 }
 
-const isMet = ({ settled }: Entry): boolean => settled?.state === 'landed' || settled?.state === 'done';
+const isMet = ({ settled }: Entry): boolean => isFinished(settled);
 
 /** The state of the task graph, and a way to wait for it to change. */
 export class Board {
   tip: string;
   readonly #entries = new Map<string, Entry>();
   /** Predecessors first. */
-  readonly #ordered: Entry[];
+  #ordered: Entry[] = [];
   readonly #findings = new Map<string, OpenFinding>();
   readonly #unsettled = new Set<Entry>();
   /** Unsettled and not green. */
@@ -41,14 +42,9 @@ export class Board {
     for (const task of tasks) {
       const entry = this.#entry(task.id);
       entry.needs = task.needs.map((id) => this.#entry(id));
-      for (const need of entry.needs) need.dependents.push(entry);
       if (!entry.settled) for (const set of [this.#unsettled, this.#unwritten]) set.add(entry);
     }
-    this.#ordered = predecessorsFirst([...this.#entries.values()]);
-    for (const entry of this.#ordered.toReversed()) {
-      entry.dependents.sort((a, b) => b.chain - a.chain);
-      entry.chain = 1 + (entry.dependents[0]?.chain ?? 0);
-    }
+    this.#link();
     this.addFindings(findings);
   }
 
@@ -62,6 +58,23 @@ export class Board {
 
   chain(id: string): number {
     return this.#entries.get(id)?.chain ?? 1;
+  }
+
+  needsOf(id: string): string[] {
+    return this.#needs(id).map((need) => need.id);
+  }
+
+  /** Gives these tasks new needs. If that would make a cycle, nothing changes and the result is false. */
+  reorder(changes: Reordering[]): boolean {
+    const before = new Map(changes.map(({ task }) => [this.#entry(task), this.#needs(task)]));
+    for (const { task, needs } of changes) this.#entry(task).needs = needs.map((id) => this.#entry(id));
+    if (!this.#link()) {
+      for (const [entry, needs] of before) entry.needs = needs;
+      this.#link();
+      return false;
+    }
+    for (const entry of before.keys()) for (const wake of entry.watchers.splice(0)) wake();
+    return true;
   }
 
   setGreen(id: string, change: Change | undefined): void {
@@ -141,6 +154,19 @@ export class Board {
 
   async until(id: string, holds: () => boolean): Promise<void> {
     while (!holds()) await this.changed(id);
+  }
+
+  /** Derives all that follows from the needs. False when they have a cycle. */
+  #link(): boolean {
+    const entries = [...this.#entries.values()];
+    for (const entry of entries) entry.dependents = [];
+    for (const entry of entries) for (const need of entry.needs) need.dependents.push(entry);
+    this.#ordered = predecessorsFirst(entries);
+    for (const entry of this.#ordered.toReversed()) {
+      entry.dependents.sort((a, b) => b.chain - a.chain);
+      entry.chain = 1 + (entry.dependents[0]?.chain ?? 0);
+    }
+    return this.#ordered.length === entries.length;
   }
 
   // News travels only through green tasks, so its cost follows the work in flight and not the plan's size.

@@ -2,6 +2,7 @@ import type { RunInput } from '../model/run-input.ts';
 import type { Steps } from '../model/steps.ts';
 import type { Board } from './board.ts';
 import type { MergeQueue } from './merge-queue.ts';
+import type { Planning } from './planning.ts';
 import type { Profile } from './profiles.ts';
 import type { Slots } from './slots.ts';
 
@@ -11,6 +12,7 @@ export interface RunContext {
   input: RunInput;
   profile: Profile;
   board: Board;
+  planning: Planning;
   queue: MergeQueue;
   /** One for each writer at work. */
   writers: Slots;

@@ -47,7 +47,7 @@ async function reviewAndFix(run: RunContext, look: BranchLook | undefined, saved
 /** False when the user committed to the branch while the fix was under way, so that no review has seen all of it. */
 async function holdsOnly({ steps, board }: RunContext, reviewed: string, { change }: Work): Promise<boolean> {
   const same = async (base: string, head: string): Promise<boolean> =>
-    base === head || steps.start('sameTree', `${INTEGRATION}/same/${base}/${head}`, { base, head });
+    base === head || steps.start('sameCode', `${INTEGRATION}/same/${base}/${head}`, { base, head });
   return (await same(reviewed, change.base)) && same(change.head, board.tip);
 }
 
@@ -105,7 +105,7 @@ async function lookAt(
   const findings = passedOn.filter((finding) => !shown.has(findingKey(finding)));
   if (earlier && findings.length === 0) {
     const since = { base: earlier.change.head, head };
-    if (await steps.start('sameTree', `${INTEGRATION}/same/${head}`, since)) return earlier;
+    if (await steps.start('sameCode', `${INTEGRATION}/same/${head}`, since)) return earlier;
   }
 
   const change = { base: input.base, head };

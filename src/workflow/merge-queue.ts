@@ -1,5 +1,5 @@
 import { type Checked, passed } from '../model/gates.ts';
-import type { Merged, Steps } from '../model/steps.ts';
+import type { StepResult, Steps } from '../model/steps.ts';
 import type { Change, Work } from '../model/work.ts';
 import type { Board } from './board.ts';
 import { Scope } from './scope.ts';
@@ -16,7 +16,7 @@ interface Trial {
   scope: Scope;
   /** The commit that the next candidate should stand on. */
   next: Promise<string>;
-  verdict: Promise<{ candidate: Change; conflicts: string[]; checked: Checked }>;
+  verdict: Promise<{ candidate: Change; merged: string; conflicts: string[]; checked: Checked }>;
 }
 
 interface Entry {
@@ -49,12 +49,12 @@ export class MergeQueue {
   async #drain(): Promise<void> {
     this.#draining = true;
     for (let first = this.#entries[0]; first; first = this.#entries[0]) {
-      const { candidate, conflicts, checked } = await first.trial!.verdict;
+      const { candidate, merged, conflicts, checked } = await first.trial!.verdict;
       if (conflicts.length > 0 || !passed(checked)) {
         this.#entries.shift();
         // A conflict was known at once, so nothing behind was built on it.
         if (conflicts.length === 0) this.#dropTrials();
-        first.resolve({ refused: candidate, conflicts, checked });
+        first.resolve({ refused: { base: candidate.base, head: merged }, conflicts, checked });
       } else {
         await this.#advance(first, candidate, checked);
       }
@@ -94,15 +94,15 @@ export class MergeQueue {
 
   #try({ task, work }: Entry, ahead: Promise<string>): Trial {
     const scope = new Scope(this.#steps);
-    const proposed = ahead.then(async (onto): Promise<Merged & { onto: string }> => {
+    const proposed = ahead.then(async (onto): Promise<StepResult<'propose'> & { onto: string }> => {
       const key = `${task}/propose/${work.change.head}/${onto}`;
       return { onto, ...(await scope.start('propose', key, { task, work, onto })) };
     });
-    const verdict = proposed.then(async ({ onto, commit, conflicts }) => {
+    const verdict = proposed.then(async ({ onto, commit, merged, conflicts }) => {
       const candidate = { base: onto, head: commit };
-      if (conflicts.length > 0) return { candidate, conflicts, checked: conflicted(conflicts) };
+      if (conflicts.length > 0) return { candidate, merged, conflicts, checked: conflicted(conflicts) };
       const checked = await scope.start('checkCandidate', `${task}/merge/${commit}`, { task, work, candidate });
-      return { candidate, conflicts, checked };
+      return { candidate, merged, conflicts, checked };
     });
     return { scope, verdict, next: proposed.then(({ onto, commit, conflicts }) => (conflicts.length ? onto : commit)) };
   }

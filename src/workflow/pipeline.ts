@@ -2,6 +2,7 @@ import { passed } from '../model/gates.ts';
 import type { TestChange, WriterReport } from '../model/reports.ts';
 import type { Phase } from '../model/roles.ts';
 import type { Stage, Work } from '../model/work.ts';
+import { startAgainAfter } from './base.ts';
 import { conflicted } from './merge-queue.ts';
 import { review } from './review.ts';
 import type { Ending, Unit } from './unit.ts';
@@ -21,6 +22,7 @@ const STAGES: Record<Stage, Step> = {
 /** Takes a unit from whatever stage it is in to its end. Every way back to a writer goes through a bounded counter. */
 export async function carryOut(unit: Unit): Promise<Ending> {
   for (;;) {
+    if (unit.work.wants) await startAgainAfter(unit, unit.work.wants);
     const { question, answers } = unit.work;
     if (question !== undefined) {
       const answer = await unit.ask(question);
@@ -51,6 +53,7 @@ async function write(unit: Unit, phase: Phase): Promise<Ending | undefined> {
 }
 
 function afterReport(report: WriterReport, phase: Phase, work: Work): Partial<Work> {
+  if (report.needs?.length) return { wants: report.needs };
   if (report.status === 'question') return { question: report.question ?? report.summary };
   if (report.status === 'blocked')
     return { question: `Blocked: ${[report.summary, report.question ?? ''].join(' ').trim()}` };

@@ -6,7 +6,11 @@ import type { Ending, Unit } from './unit.ts';
 
 /** The review stage: every reviewer judges one commit, and their problems go back as one list. */
 export async function review(unit: Unit): Promise<Ending | undefined> {
-  const { board, profile } = unit.run;
+  const { board, profile, planning } = unit.run;
+  // The first task was written before the planner spoke. Its reviewers hold it to any answer that came of that.
+  const heard = new Set(unit.work.answers.map(({ question }) => question));
+  const news = (await planning.clear(unit)).filter(({ question }) => !heard.has(question));
+  if (news.length > 0) unit.save({ answers: [...unit.work.answers, ...news] });
   board.setGreen(unit.id, unit.work.change);
   const groups = profile.reviews.map((roles, index): ReviewerRole[] =>
     unit.id === INTEGRATION && index === 0 ? [...roles, 'integration-reviewer'] : roles,

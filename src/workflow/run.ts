@@ -4,6 +4,7 @@ import { Board } from './board.ts';
 import type { RunContext } from './context.ts';
 import { integrate } from './integration.ts';
 import { MergeQueue } from './merge-queue.ts';
+import { Planning } from './planning.ts';
 import { PROFILES } from './profiles.ts';
 import { Slots } from './slots.ts';
 import { runTask } from './task.ts';
@@ -18,6 +19,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
     input,
     board,
     profile: PROFILES[input.profile],
+    planning: new Planning(steps, board, input),
     queue: new MergeQueue(steps, board),
     writers: new Slots(input.jobs),
     inFlight: new Slots(input.jobs * TASKS_IN_FLIGHT_PER_JOB),
@@ -27,6 +29,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
   const { gates } = await steps.start('baseline', `baseline/${input.tip}`, { commit: input.tip });
   steps.emit({ type: 'baseline', gates });
 
+  run.planning.begin();
   const open = input.tasks.filter((task) => !task.settled).sort((a, b) => board.chain(b.id) - board.chain(a.id));
   const results = await Promise.all([...open.map((task, nth) => runTask(run, task, nth)), integrate(run)]);
   return results.every(Boolean) && input.tasks.every(({ settled }) => !spoilsRun(settled)) ? 'passed' : 'failed';

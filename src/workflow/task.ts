@@ -1,4 +1,5 @@
 import type { Settlement, UnitInput } from '../model/run-input.ts';
+import { addNeeds, basisOf, findBase } from './base.ts';
 import type { RunContext } from './context.ts';
 import { carryOut } from './pipeline.ts';
 import { type Ending, Unit } from './unit.ts';
@@ -19,6 +20,7 @@ export async function finish(unit: Unit, ending: Ending | Skipped): Promise<void
   const { steps, board } = unit.run;
   const task = unit.id;
   unit.close();
+  unit.run.planning.wake();
   // Dependents hear at once, so that they spend nothing more.
   if (ending.state !== 'landed') board.settle(task, ending);
   const keep = ending.state !== 'landed';
@@ -33,26 +35,15 @@ async function lossOfNeed({ run: { board }, id }: Unit): Promise<Skipped> {
   return { state: 'skipped', reason, excused: lost.settled.state === 'skipped' ? lost.settled.excused : undefined };
 }
 
-/** Waits for a slot and for something sound to build on. The base is chosen last, so that it is the freshest. */
 async function start(unit: Unit, attempt: string): Promise<void> {
-  const { board, profile } = unit.run;
-  const basisNow = (): ReturnType<typeof board.basis> => board.basis(unit.id, profile.earlyStartDepth);
-  for (;;) {
-    await board.until(unit.id, () => basisNow() !== undefined);
-    await unit.enterFlight();
-    if (unit.begun) return unit.save({});
-    await unit.takeWriterSlot();
-
-    const basis = basisNow();
-    const changed = board.changed(unit.id);
-    if (basis?.changes.length === 0) {
-      return unit.begin({ base: basis.onto, head: basis.onto }, { attempt, stage: 'red', startedEarly: false });
-    }
-    const merged = basis && (await unit.steps.start('combine', `${unit.id}/base/${basis.onto}`, basis));
-    if (merged?.conflicts.length === 0) {
-      return unit.begin({ base: merged.commit, head: merged.commit }, { attempt, stage: 'red', startedEarly: true });
-    }
-    unit.stepAside();
-    await changed;
+  const { board, planning } = unit.run;
+  const answers = unit.id === planning.first ? [] : await planning.clear(unit);
+  if (!unit.begun) {
+    const { commit, startedEarly } = await findBase(unit);
+    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'red', startedEarly, answers });
   }
+  addNeeds(unit, unit.work.alsoNeeds ?? []);
+  await board.until(unit.id, () => basisOf(unit) !== undefined);
+  await unit.enterFlight();
+  unit.save({});
 }

@@ -20,7 +20,7 @@ function carry({ tasks = [A, B, C, D], before = [A, B, C, D], states = STATES, o
     { type: 'reviewed', task: '1', open: [{ task: '1', message: 'Naming' }] },
   ]);
   const course = { plan: { tasks }, config, selection: { only, skip }, retry: [], ...more };
-  return carryOver(course, record, { plan: { tasks: before }, config });
+  return carryOver(course, record, { plan: { tasks: before }, units: before, config });
 }
 
 const statesOf = ({ tasks }) => tasks.map(({ settled }) => settled?.state);

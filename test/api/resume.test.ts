@@ -11,7 +11,11 @@ test('a lower `jobs` also bounds the turns that were cut short, which go on unde
   const { root, base } = scratchRepository();
   const journal = new Journal(':memory:');
   const session = { journal, repository: await Repository.open(root), folder: { name: 'p', branch: 'greenlit/p' } };
-  const plan = { tasks: ['1', '2', '3'].map((id) => ({ id, title: id, text: id, needs: [] })) };
+  const plan = {
+    tasks: ['1', '2', '3'].map((id) => ({ id, title: id, text: id, needs: [], manualSteps: [] })),
+    manualSteps: [],
+    declaresOrder: true,
+  };
 
   async function turnsStartedWith(jobs) {
     const config = { jobs, profile: 'default', limits: { rounds: 5 } };

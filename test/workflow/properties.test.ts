@@ -8,7 +8,8 @@ const scale = Number(process.env.PROPERTY_SCALE ?? 1);
 const timeout = 180_000 * scale;
 
 const COMMON = ['red', 'tests', 'spec-reviewer', 'quality-reviewer', 'integration', 'merge', 'minor', 'shares', 'idle'];
-const RARE = ['write-fails', 'review-fails', 'asks', 'blocked', 'aborts', 'pauses', 'user-commits'];
+const ORDER = ['planner', 'reordered', 'doubted'];
+const RARE = ['needs', 'write-fails', 'review-fails', 'asks', 'blocked', 'aborts', 'pauses', 'user-commits'];
 const rates = (names, ...choices) => Object.fromEntries(names.map((name) => [name, fc.constantFrom(...choices)]));
 
 /** An edge may point forward in the plan, since the plan's order is shuffled apart from the graph's. */
@@ -36,7 +37,11 @@ const scenarios = (maxTasks) =>
     luck: fc.nat(),
     jobs: fc.integer({ min: 1, max: 4 }),
     rounds: fc.integer({ min: 0, max: 5 }),
-    odds: fc.record({ ...rates(COMMON, 0, 0, 0.15, 0.4), ...rates(RARE, 0, 0, 0.02, 0.08) }),
+    odds: fc.record({
+      ...rates(COMMON, 0, 0, 0.15, 0.4),
+      ...rates(ORDER, 0, 0.4, 0.9),
+      ...rates(RARE, 0, 0, 0.02, 0.08),
+    }),
   });
 
 function simulate({ luck, odds, jobs, rounds }) {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { changedFiles, MARKERS } from './commits.ts';
+import { INTEGRATION } from '../../src/model/plan.ts';
+import { reviseOrder } from '../../src/plans/revise.ts';
+import { changedFiles, hash, MARKERS } from './commits.ts';
 
 const gate = (name, fails) => ({ gates: [{ name, result: fails ? 'fail' : 'pass' }] });
 
@@ -10,7 +12,8 @@ export const runsPart = (tree) => JSON.stringify(Object.entries({ ...tree, user:
  * Each task writes the file with its own name, and sometimes a shared one. `happens(what, key)` decides every outcome.
  * What a step proves goes into `world.facts`, against which each landing is checked.
  */
-export function simulatedSteps({ commits, world, happens, nameOf }) {
+export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
+  const someTask = (key) => pin.units[parseInt(hash(key), 16) % pin.units.length].id;
   const { facts } = world;
   const version = (task, commit) => `${nameOf(task)} ${commits.tree(commit)[nameOf(task)]}`;
   const judge = (name, fails, subject) => {
@@ -29,12 +32,18 @@ export function simulatedSteps({ commits, world, happens, nameOf }) {
     const head = happens('idle', name, name) && !marked ? work.change.head : commits.edit(work.change.head, files);
     if (happens('write-fails', key, name)) return { head, failed: 'Invalid reports.' };
     const status = happens('asks', key, name) ? 'question' : happens('blocked', key, name) ? 'blocked' : 'done';
-    return { head, report: { status, summary: `${phase} ${name}` } };
+    const needs = happens('needs', key, name) && task !== INTEGRATION ? [someTask(key)] : undefined;
+    return { head, report: { status, summary: `${phase} ${name}`, needs } };
   }
 
   return {
     baseline: () => gate('tests', false),
-    sameTree: ({ base, head }) => commits.same(base, head),
+    sameCode: ({ base, head }) => commits.same(base, head),
+    plan() {
+      const ids = (what) => pin.units.map(({ id }) => id).filter((id) => happens(what, nameOf(id)));
+      const order = ids('reordered').map((task) => ({ task, needs: [{ id: someTask(task), reason: 'It calls it.' }] }));
+      return { needs: reviseOrder(pin.units, order), doubt: { question: 'Which?', tasks: ids('doubted') } };
+    },
     shelve: ({ task, keep }) => (keep ? { ref: `refs/work/${task}` } : {}),
     combine: ({ onto, changes }) =>
       changes.reduce((merged, change) => (merged.conflicts.length ? merged : commits.apply(change, merged.commit)), {
@@ -66,12 +75,12 @@ export function simulatedSteps({ commits, world, happens, nameOf }) {
     },
     propose({ task, work, onto }) {
       const merged = commits.apply(work.change, onto);
-      if (merged.conflicts.length > 0) return merged;
-      if (commits.same(onto, merged.commit)) return { commit: onto, conflicts: [] };
+      if (merged.conflicts.length > 0) return { ...merged, merged: merged.commit };
+      if (commits.same(onto, merged.commit)) return { commit: onto, merged: onto, conflicts: [] };
       const tree = commits.tree(merged.commit);
       const strays = changedFiles(commits.tree(onto), tree).filter((file) => ![nameOf(task), 'shared'].includes(file));
       assert.deepEqual(strays, [], "A candidate carries another task's work");
-      return { commit: commits.make(tree, onto, 'proposed'), conflicts: [] };
+      return { commit: commits.make(tree, onto, 'proposed'), merged: merged.commit, conflicts: [] };
     },
     advance({ base, head }, key) {
       assert(commits.contains(world.branch, base), 'A candidate stands on work that did not land');

@@ -41,7 +41,14 @@ export class Simulation {
   beginJournal(tasks, { firstId = 1, retry = [], test = 'test' } = {}) {
     const idOf = (name) => String(firstId + tasks.findIndex((task) => task.name === name));
     const planned = tasks.map(({ name, needs = [], done = false }) => {
-      return { id: idOf(name), title: name, text: name, done, needs: needs.map((need) => ({ id: idOf(need) })) };
+      return {
+        id: idOf(name),
+        title: name,
+        text: name,
+        done,
+        files: [],
+        needs: needs.map((need) => ({ id: idOf(need) })),
+      };
     });
     const config = { test, limits: {} };
     const retried = retry.map((name) => (name === INTEGRATION ? name : idOf(name)));
@@ -54,11 +61,12 @@ export class Simulation {
       profile: 'default',
       jobs: this.jobs,
       rounds: this.script.rounds,
+      planner: this.script.happens('planner', '') ? { answer: this.record.planAnswer } : undefined,
       findings: carried.findings,
       integration: carried.integration,
       tasks: carried.tasks.map((task) => ({ ...task, needs: task.needs.map(({ id }) => id) })),
     };
-    this.pin = { ...course, input };
+    this.pin = { ...course, units: carried.units, input };
     this.mostJobs = this.jobs;
     this.journal.beginEpoch(this.pin, { type: 'planned', base: input.base, tasks: carried.tasks });
     this.catchUp();

@@ -4,6 +4,7 @@ import { stderr, stdout } from '../../terminal/screen.ts';
 import { fault, faultJson } from '../../terminal/wording/fault.ts';
 import { mermaid } from '../../terminal/wording/mermaid.ts';
 import { planJson, reading, ready } from '../../terminal/wording/reading.ts';
+import { pipedPlan } from '../plan-path.ts';
 
 const DEFAULT_WIDTH = 80;
 const MIN_WIDTH = 50;
@@ -12,7 +13,7 @@ export async function checkCommand(
   path: string | undefined,
   flags: { agent?: string; json?: boolean; mermaid?: boolean },
 ): Promise<number> {
-  const checked = await check({ plan: path, agent: flags.agent });
+  const checked = await check({ plan: path, planText: await pipedPlan(path), agent: flags.agent });
   const { plan, problems, ...machine } = checked;
   const width = Math.max(MIN_WIDTH, process.stdout.columns || DEFAULT_WIDTH);
   if (flags.json) stdout.json({ ...(plan && planJson(plan)), ...machine, problems: problems.map(faultJson) }, 2);

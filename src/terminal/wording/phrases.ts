@@ -1,4 +1,4 @@
-import { INTEGRATION } from '../../model/plan.ts';
+import { INTEGRATION, PLANNER } from '../../model/plan.ts';
 import type { SpendStatus } from '../../model/status.ts';
 import { type Line, plain, type Tone } from '../screen.ts';
 
@@ -27,8 +27,8 @@ export function table(rows: string[][]): string[] {
 }
 
 /** The id as a user types it. */
-export const unitId = (id: string): string => (id === INTEGRATION ? 'integration' : id);
-export const unitName = (id: string): string => (id === INTEGRATION ? 'integration' : `task ${id}`);
+export const unitId = (id: string): string => (id === INTEGRATION || id === PLANNER ? id.slice(1) : id);
+export const unitName = (id: string): string => (unitId(id) === id ? `task ${id}` : unitId(id));
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
 

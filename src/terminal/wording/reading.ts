@@ -11,10 +11,10 @@ const CHAIN_SHOWN = 24;
 /** How greenlit reads a plan and the machine, in lines of `width` columns. Commands are never broken. */
 export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult, width: number): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
-  const validation = (plan?.commands ?? []).map((line) => ['after each task', line]);
+  const { others, ...usual } = commands;
   const lines = [
     ...(plan ? planLines(plan, width) : []),
-    ...section('Commands', table([...Object.entries(commands).filter(([, line]) => line), ...validation])),
+    ...section('Commands', table(Object.entries({ ...usual, ...others }).filter(([, line]) => line))),
     ...section('Agents', table(roles)),
     ...section(
       'Notes',

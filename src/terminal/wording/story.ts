@@ -61,6 +61,8 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
         ...(more > 0 ? [[`  and ${more} more`] satisfies Remark] : []),
       ];
     }
+    case 'reordered':
+      return [[`now waits for ${event.needs.join(', ') || 'nothing'}. ${brief(event.reason)}`, 'quiet']];
     case 'asked':
       return [[`asks: ${brief(event.question)}`, 'caution']];
     case 'answered':
@@ -70,6 +72,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
     case 'ended':
       return [[event.state, 'strong']];
     case 'planned':
+    case 'plan-answered':
     case 'work':
     case 'reviewed':
     case 'branch-reviewed':
@@ -78,7 +81,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
 }
 
 const activity = (role: Role, phase: Phase | undefined): string =>
-  `${role} is ${phase ? WRITING[phase] : 'reading the change'}`;
+  `${role} is ${phase ? WRITING[phase] : role === 'planner' ? "checking the plan's order" : 'reading the change'}`;
 
 function verdict({ name, result, detail }: GateResult): string {
   if (result === 'pass') return PASSES[name] ?? `${name} passed`;
@@ -111,6 +114,8 @@ function settlement(settled: Settlement): Remark {
       return [`failed: ${brief(settled.reason)}`, 'bad'];
     case 'skipped':
       return [`skipped: ${brief(settled.reason)}`];
+    case 'manual':
+      return ['left to you'];
     case 'done':
       return ['already ticked in the plan'];
   }

@@ -1,3 +1,4 @@
+import type { ManualStep } from '../../model/events.ts';
 import type { GateResult } from '../../model/gates.ts';
 import { INTEGRATION } from '../../model/plan.ts';
 import type { RunStatus, TaskStatus } from '../../model/status.ts';
@@ -37,16 +38,19 @@ export function summary(run: RunStatus): Line[] {
     ...section('Findings that blocked nothing', run.findings.filter((each) => !isRisk(each)).map(findingLine)),
     ...section('Flaky tests', flakyTests(units)),
     ...section('Gates that were skipped or inconclusive', unprovedGates(landed)),
+    ...section('Left for you to do', run.manualSteps.map(manualLine)),
     '',
     `Cost: ${cost(run)}`,
     `Time: ${clock(run.elapsedMs)}`,
-    ...units.filter((unit) => unit.state === 'waiting').flatMap((unit) => openQuestion(unit, run)),
+    ...units.filter((unit) => unit.state === 'waiting' && !unit.partOf).flatMap((unit) => openQuestion(unit, run)),
   ];
 }
 
 export function nextSteps(run: RunStatus, plan: string): Line[] {
   const again = [plan, ...run.flags];
-  const failed = [...run.tasks, run.integration].filter((unit) => unit.state === 'failed').map(({ id }) => unitId(id));
+  const failed = [...run.tasks, run.integration]
+    .filter((unit) => unit.state === 'failed' && !unit.partOf)
+    .map(({ id }) => unitId(id));
   const partial = run.tasks.some((task) => task.leftOut);
   const merge = run.state === 'passed' && !partial ? 'To merge' : 'To merge the part that landed';
   if (run.state === 'running') return section('To follow it', [about(run, 'logs', '--follow')]);
@@ -74,15 +78,18 @@ function landedRow({ id, title, commit, rounds }: TaskStatus): string[] {
   return [unitName(id), commit ? shortCommit(commit) : 'no change', brief(title) + note];
 }
 
-function unlanded({ id, title, state, stage, reason, ref }: TaskStatus): Line[] {
+function unlanded({ id, title, partOf, state, stage, reason, ref }: TaskStatus): Line[] {
   const standing = stage && state === 'running' ? STAGES[stage] : stage && state === 'pending' ? 'part done' : state;
   const line = `  ${unitName(id)}  ${standing}${id === INTEGRATION ? '' : `  ${brief(title)}`}`;
+  if (partOf) return [`${line} (with task ${partOf})`];
   return [
     state === 'failed' ? toned('bad', line) : line,
     ...(reason && state !== 'waiting' ? [indent(reason, 4)] : []),
     ...(ref ? [`    Its work is kept at ${ref}`] : []),
   ];
 }
+
+const manualLine = ({ task, text }: ManualStep): Line => `  ${task ? `${unitName(task)}: ` : ''}${brief(text)}`;
 
 const findingLine = ({ task, severity, message, evidence }: OpenFinding): Line =>
   `  ${indent(`${unitName(task)}, ${severity}: ${message} (${evidence})`, 4).trimStart()}`;

@@ -1,0 +1,34 @@
+import { isAbsolute } from 'node:path';
+import type { Unit } from '../model/plan.ts';
+import type { StepInput, StepResult } from '../model/steps.ts';
+import type { StepContext } from './context.ts';
+
+export async function propose(
+  context: StepContext,
+  { task, work, onto }: StepInput<'propose'>,
+): Promise<StepResult<'propose'>> {
+  const { store } = context;
+  const unit = context.tasks.get(task);
+  const { commit: merged, conflicts } = await store.apply(work.change, onto);
+  if (conflicts.length > 0) return { commit: merged, merged, conflicts };
+  const source = unit ? await tick(context, unit, merged) : merged;
+  if ((await store.treeOf(source)) === (await store.treeOf(onto))) return { commit: onto, merged, conflicts };
+  const trailer = `Greenlit-Task: ${unit?.members.join(', ') ?? 'integration'}`;
+  const message = `${plainText(work.message ?? '')}\n\n${trailer}\n`;
+  return { commit: await store.commitAsUser({ source, parent: onto, message }), merged, conflicts };
+}
+
+/** The tick is part of the candidate, so that the tree which is tested is the tree that lands. */
+async function tick({ store, plan, planPath, ticker }: StepContext, unit: Unit, commit: string): Promise<string> {
+  const text = isAbsolute(planPath) ? undefined : await store.read(commit, planPath);
+  // Bytes that are not UTF-8 would not survive being written back.
+  if (text === undefined || text.includes('\uFFFD')) return commit;
+  const ticked = ticker.tick(
+    text,
+    plan.tasks.filter(({ id }) => unit.members.includes(id)),
+  );
+  return ticked === text ? commit : store.withFiles(commit, new Map([[planPath, ticked]]));
+}
+
+/** A commit message is printed by other tools, which would obey control codes in it. */
+const plainText = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '').trim();
