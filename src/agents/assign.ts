@@ -31,9 +31,10 @@ export function assignRoles(config: Config, options: { root: string; agent?: str
   return settled;
 }
 
-export function assignmentFor(config: Config, role: Role): Assignment {
+export function assignmentFor(config: Config, role: Role, instead: Partial<Assignment> = {}): Assignment {
   const { roles } = config;
-  const choice = roles[role] ?? (role === 'fixer' ? roles.implementer : undefined) ?? roles.default;
+  const usual = roles[role] ?? (role === 'fixer' ? roles.implementer : undefined) ?? roles.default;
+  const choice: typeof usual = instead.agent === undefined ? usual : { agent: instead.agent };
   if (!choice) {
     throw new GreenlitError('no-agent', 'No coding agent was found: neither claude nor codex is on PATH.', {
       hint: 'Install Claude Code or Codex and sign in, or name an agent under agents and roles in greenlit.yaml.',
@@ -44,7 +45,7 @@ export function assignmentFor(config: Config, role: Role): Assignment {
       hint: `Set roles.${role} to an agent in greenlit.yaml.`,
     });
   }
-  const model = choice.model ?? config.agents[choice.agent]?.model;
+  const model = instead.model ?? choice.model ?? config.agents[choice.agent]?.model;
   return model === undefined ? { agent: choice.agent } : { agent: choice.agent, model };
 }
 

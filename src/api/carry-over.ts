@@ -5,13 +5,15 @@ import { INTEGRATION, type Plan, type Task, type Unit } from '../model/plan.ts';
 import { isFinished, type RunInput, type Settlement } from '../model/run-input.ts';
 import type { Work } from '../model/work.ts';
 import { formUnits } from '../plans/units.ts';
-import { type Pin, sameConfig, type Selection } from './pin.ts';
+import { type Pin, same, sameConfig, type Selection } from './pin.ts';
+import type { RootFiles } from './root-files.ts';
 import { leftOut, retried } from './selection.ts';
 import { wordingOf } from './task-wording.ts';
 
 export interface Course {
   plan: Plan;
   config: Config;
+  rootFiles: RootFiles;
   selection: Selection;
   retry: string[];
 }
@@ -27,7 +29,8 @@ export interface CarriedOver extends Pick<RunInput, 'findings' | 'integration'> 
 /** What a new journal starts from: the tasks that landed, and each unlanded task's saved work. */
 export function carryOver(course: Course, record: RunRecord, before: Pin | undefined): CarriedOver {
   const { plan } = course;
-  const reconfigured = before !== undefined && !sameConfig(before.config, course.config);
+  const reconfigured =
+    before !== undefined && !(sameConfig(before.config, course.config) && same(before.rootFiles, course.rootFiles));
   const earlier = matchTasks(plan.tasks, before?.plan.tasks ?? []);
   const formerIds = new Map([...earlier].map(([task, old]) => [task.id, old.id]));
   const currentIds = new Map([...formerIds].map(([id, former]) => [former, id]));
@@ -89,7 +92,13 @@ export function carryOver(course: Course, record: RunRecord, before: Pin | undef
 }
 
 const rechecked = (work: Work): Work =>
-  work.stage === 'review' || work.stage === 'merge' ? { ...work, stage: 'check' } : work;
+  work.stage === 'review' || work.stage === 'merge'
+    ? { ...work, stage: 'check', looks: reviewsOnly(work.looks) }
+    : work;
+
+/** A review is of the code alone. What a command said may have had a cause outside it. */
+const reviewsOnly = (looks: Work['looks']): Work['looks'] =>
+  Object.fromEntries(Object.entries(looks).filter(([name]) => name.endsWith('-reviewer')));
 
 function renumbered(work: Work, currentIds: Map<string, string>): Work {
   const current = (ids: string[] | undefined): string[] | undefined => ids?.flatMap((id) => currentIds.get(id) ?? []);

@@ -13,6 +13,7 @@ import type { Plan } from '../model/plan.ts';
 import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
 import { parsePlan, readPlan } from '../plans/index.ts';
 import { digest } from '../process/digest.ts';
+import { readRootFiles, type RootFiles } from './root-files.ts';
 import { subprojectSettings } from './subproject.ts';
 
 export interface CheckOptions {
@@ -36,6 +37,7 @@ export interface Inspection extends CheckResult {
   repository?: Repository;
   head?: string;
   config?: Config;
+  rootFiles?: RootFiles;
   survey?: Survey;
   /** From the repository's root, or absolute when the plan lies outside it. */
   planPath?: string;
@@ -82,6 +84,10 @@ export async function inspect({ cwd = process.cwd(), plan: path, planText, agent
   if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
   found.notices.push(...(found.survey?.notices ?? []));
 
+  found.rootFiles = await readRootFiles(root);
+  if (found.rootFiles.smoke === undefined)
+    found.notices.push('There is no smoke_test.sh, so nothing tries the real connections.');
+
   const left = (await uncommitted).filter((file) => file !== found.planPath && file !== 'greenlit.yaml');
   if (head && left.length > 0) {
     const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
@@ -115,7 +121,13 @@ export async function commandsAt(
   const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
   const others = validation.filter((command) => !Object.values(commands).includes(command));
   if (test === undefined)
-    return { ...commands, others: Object.fromEntries(others.map((command, at) => [`validation-${at + 1}`, command])) };
+    return {
+      ...commands,
+      others: {
+        ...Object.fromEntries(others.map((command, at) => [`validation-${at + 1}`, command])),
+        ...config.gates,
+      },
+    };
   const lines = await subprojectSettings(files, test);
   throw new GreenlitError(
     'no-test-command',

@@ -1,11 +1,12 @@
 import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { containmentFolder } from '../containment/index.ts';
 import { Repository } from '../git/repository.ts';
 import { RunRefs } from '../git/run-refs.ts';
 import { isFinished } from '../model/run-input.ts';
 import type { Cleaned } from '../model/status.ts';
 import { endOrphans } from '../process/orphans.ts';
-import { Leases } from '../workspaces/leases.ts';
+import { defaultCacheFolder, Leases } from '../workspaces/leases.ts';
 import { remove } from '../workspaces/remove.ts';
 import { sweepWorkspaces } from '../workspaces/sweep.ts';
 import { currentStatus } from './landings.ts';
@@ -46,6 +47,8 @@ export async function clean({ cwd = process.cwd(), run, force, cacheFolder }: Cl
     }
   }
   const workspaces = await sweepWorkspaces(new Leases(repository, cacheFolder), () => RunFolder.all(repository));
+  if (!RunFolder.all(repository).some(({ live }) => live))
+    await remove(containmentFolder(cacheFolder ?? defaultCacheFolder(), repository));
   return { runs, workspaces };
 }
 

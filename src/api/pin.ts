@@ -2,6 +2,7 @@ import type { Commands } from '../gates/commands.ts';
 import type { Config } from '../model/config.ts';
 import type { Plan, Unit } from '../model/plan.ts';
 import type { RunInput } from '../model/run-input.ts';
+import type { RootFiles } from './root-files.ts';
 
 export interface Selection {
   only: string[];
@@ -14,6 +15,7 @@ export interface Pin {
   units: Unit[];
   config: Config;
   selection: Selection;
+  rootFiles: RootFiles;
   commands: Commands;
   input: RunInput;
 }

@@ -6,6 +6,7 @@ import { GreenlitError } from '../model/errors.ts';
 import type { Config } from '../model/config.ts';
 import type { ManualStep, PlannedTask } from '../model/events.ts';
 import type { Plan } from '../model/plan.ts';
+import type { Role } from '../model/roles.ts';
 import { answerChannel } from '../model/steps.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
@@ -67,8 +68,11 @@ async function branchAgrees(
 const writersAtWork = ({ requests }: Resumed['execution']): number =>
   [...requests.values()].filter(({ step }) => step?.name === 'write' || step?.name === 'checkRed').length;
 
-const stillHolds = (pin: Pin, { plan, config, selection }: Course): boolean =>
-  same(pin.plan, plan) && sameConfig(pin.config, config) && same(pin.selection, selection);
+const stillHolds = (pin: Pin, { plan, config, rootFiles, selection }: Course): boolean =>
+  same(pin.rootFiles, rootFiles) &&
+  same(pin.plan, plan) &&
+  sameConfig(pin.config, config) &&
+  same(pin.selection, selection);
 
 async function beginJournal(
   session: Session,
@@ -77,7 +81,7 @@ async function beginJournal(
   before: Pin | undefined,
 ): Promise<Omit<Resumed, 'execution'>> {
   const { journal, record, repository, store, folder } = session;
-  const { plan, config, selection } = course;
+  const { plan, config, rootFiles, selection } = course;
   const { base, tip } = footing;
   const { tasks, units, dropped, findings, integration, ...carried } = carryOver(course, record, before);
   const notices = [...footing.notices, ...carried.notices];
@@ -99,6 +103,10 @@ async function beginJournal(
     // A look from another base is of another diff.
     integration: base === record.heading.base ? integration : { ...integration, look: undefined },
     profile: config.profile,
+    strictness: config.strictness,
+    addedReviewers: Object.keys(config.reviewers),
+    smoke: rootFiles.smoke !== undefined,
+    preFlightAgent: hasAgent(config, 'pre-flight'),
     jobs: config.jobs,
     rounds: config.limits.rounds,
     planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,
@@ -106,7 +114,15 @@ async function beginJournal(
       .filter(({ partOf }) => !partOf)
       .map(({ id, needs, settled, work }) => ({ id, needs: needs.map((need) => need.id), settled, work })),
   };
-  const pin = { plan, units, config, selection, input, commands: await commandsAt(repository, base, config, plan) };
+  const pin = {
+    plan,
+    units,
+    config,
+    rootFiles,
+    selection,
+    input,
+    commands: await commandsAt(repository, base, config, plan),
+  };
   // An answer belongs to the question that it was given for, whatever number that task has now.
   const unread = new Map(journal.inbox().map(({ channel, body }) => [channel, body]));
   const answers = [...tasks, { id: record.integration.id, was: record.integration.id }].flatMap(({ id, was }) => {
@@ -118,9 +134,11 @@ async function beginJournal(
   return { pin, notices };
 }
 
-function needsPlanner(plan: Plan, { roles }: Config, tasks: PlannedTask[]): boolean {
+const hasAgent = ({ roles }: Config, role: Role): boolean => (roles[role] ?? roles.default) !== 'none';
+
+function needsPlanner(plan: Plan, config: Config, tasks: PlannedTask[]): boolean {
   const open = tasks.filter(({ settled, partOf }) => !settled && !partOf);
-  return !plan.declaresOrder && open.length > 1 && (roles.planner ?? roles.default) !== 'none';
+  return !plan.declaresOrder && open.length > 1 && hasAgent(config, 'planner');
 }
 
 const manualSteps = (plan: Plan): ManualStep[] => [

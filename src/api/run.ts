@@ -44,10 +44,11 @@ export interface RunOptions extends RunFlags {
 export async function run(options: RunOptions): Promise<RunStatus> {
   const inspection = await inspect(options);
   if (inspection.problems[0]) throw inspection.problems[0];
-  const { repository, plan, planPath, config, head, notices, survey } = inspection as Required<Inspection>;
+  const { repository, plan, planPath, config, rootFiles, head, notices, survey } = inspection as Required<Inspection>;
   const course: Course = {
     plan,
     config: withFlags(config, options),
+    rootFiles,
     selection: { only: knownIds('only', options.only, plan), skip: knownIds('skip', options.skip, plan) },
     retry: knownIds('retry', options.retry, plan),
   };

@@ -15,9 +15,9 @@ import type { Ledger, StepContext } from '../steps/context.ts';
 import { Turns } from '../steps/turns.ts';
 import { defaultCacheFolder } from '../workspaces/leases.ts';
 import { WorkspacePool } from '../workspaces/pool.ts';
-import { maskFor } from './mask.ts';
 import type { Pin } from './pin.ts';
 import type { RunFolder } from './run-folder.ts';
+import { readSettings } from './settings.ts';
 
 /** One `run` command's hold on a run. */
 export interface Session {
@@ -36,7 +36,7 @@ export interface Session {
 /** Wires the steps to the machine. */
 export async function stepContext(
   session: Session,
-  { plan, units, commands, input }: Pin,
+  { plan, units, rootFiles, commands, input }: Pin,
   config: Config,
 ): Promise<StepContext> {
   const { repository, store, folder, journal, record } = session;
@@ -73,7 +73,7 @@ export async function stepContext(
     cacheFolder,
     timeoutMs: limits.testTimeoutMs,
   });
-  const mask = await maskFor(repository, copy);
+  const { mask, variables } = await readSettings(repository, copy);
   const bench = new Bench({ mask, config, store, pool, supervisor: containment.launcher('gate'), folder: path });
   const host = { containment, root: repository.root };
   return {
@@ -87,14 +87,22 @@ export async function stepContext(
     tasks: new Map(units.map((unit) => [unit.id, unit])),
     unitOf: new Map(units.flatMap((unit) => unit.members.map((id) => [id, unit.id]))),
     plan,
+    config,
+    variables,
     planPath: session.planPath,
     ticker: new Ticker(session.planPath),
-    background: { guidance: await readGuidance(repository.root), additions: config.prompts, preamble: plan.preamble },
+    background: {
+      guidance: await readGuidance(repository.root),
+      additions: config.prompts,
+      preamble: plan.preamble,
+      projectState: rootFiles.projectState,
+    },
     gates: new Gates({
       bench,
       store,
       commands,
       start: input.base,
+      smoke: rootFiles.smoke,
       acceptFailures: config.acceptFailures,
       planPath: session.planPath,
       folder: path,

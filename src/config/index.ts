@@ -3,9 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
+import { PROFILE_NAMES } from '../model/profiles.ts';
 import { ROLES } from '../model/roles.ts';
 import { describeIssues, notOneOf } from './problems.ts';
-import { PROFILES, type Settings, settingsSchema } from './schema.ts';
+import { type Settings, settingsSchema } from './schema.ts';
 import { CONFIG_FILE, type ConfigSource, parseSource } from './source.ts';
 
 /** Reads `greenlit.yaml` at the repository's root. Without one, every key has its default. */
@@ -15,14 +16,14 @@ export async function loadConfig(root: string): Promise<Config> {
   if (!parsed.success) throw source.fault(describeIssues(parsed.error.issues));
   const settings = parsed.data;
   const agents: Config['agents'] = { claude: { type: 'claude' }, codex: { type: 'codex' }, ...settings.agents };
-  checkAssignments(settings.roles, Object.keys(agents), source);
-  return { ...settings, agents, prompts: await readPrompts(settings.prompts, root, source) };
+  checkAssignments(settings, Object.keys(agents), source);
+  return { ...settings, agents, ...(await readPrompts(settings, root, source)) };
 }
 
 export function parseProfile(name: string): Config['profile'] {
-  const profile = PROFILES.find((known) => known === name);
+  const profile = PROFILE_NAMES.find((known) => known === name);
   if (profile) return profile;
-  const { message, hint } = notOneOf('profile', name, PROFILES);
+  const { message, hint } = notOneOf('profile', name, PROFILE_NAMES);
   throw new GreenlitError('usage', message, { hint });
 }
 
@@ -43,32 +44,44 @@ async function readConfigText(root: string): Promise<string> {
   });
 }
 
-function checkAssignments(roles: Settings['roles'], agents: string[], source: ConfigSource): void {
-  for (const [role, assignment] of Object.entries(roles)) {
-    if (assignment === 'none' || agents.includes(assignment.agent)) continue;
-    const { message, hint } = notOneOf('agent', assignment.agent, agents);
-    throw source.fault({
-      path: ['roles', role, 'agent'],
-      message: `roles.${role}: ${message}`,
-      hint: `${hint} Others are defined under "agents".`,
-    });
+function checkAssignments({ roles, reviewers }: Settings, agents: string[], source: ConfigSource): void {
+  for (const [key, assignments] of Object.entries({ roles, reviewers })) {
+    for (const [name, assignment] of Object.entries<'none' | { agent?: string }>(assignments)) {
+      if (assignment === 'none' || assignment.agent === undefined || agents.includes(assignment.agent)) continue;
+      const { message, hint } = notOneOf('agent', assignment.agent, agents);
+      throw source.fault({
+        path: [key, name, 'agent'],
+        message: `${key}.${name}: ${message}`,
+        hint: `${hint} Others are defined under "agents".`,
+      });
+    }
   }
 }
 
-async function readPrompts(paths: Settings['prompts'], root: string, source: ConfigSource): Promise<Config['prompts']> {
-  const prompts: Config['prompts'] = {};
-  for (const role of ROLES) {
-    const path = paths[role];
-    if (path === undefined) continue;
-    const text = await readFile(resolve(root, path), 'utf8').catch((cause: NodeJS.ErrnoException) => {
+async function readPrompts(
+  settings: Settings,
+  root: string,
+  source: ConfigSource,
+): Promise<Pick<Config, 'prompts' | 'reviewers'>> {
+  const read = async (file: string, ...path: string[]): Promise<string> => {
+    const text = await readFile(resolve(root, file), 'utf8').catch((cause: NodeJS.ErrnoException) => {
       const problem = cause.code === 'ENOENT' ? 'does not exist' : `cannot be read (${cause.code})`;
       throw source.fault({
-        path: ['prompts', role],
-        message: `prompts.${role}: the file "${path}" ${problem}.`,
+        path,
+        message: `${path.join('.')}: the file "${file}" ${problem}.`,
         hint: "Give the path of a text file, relative to the repository's root.",
       });
     });
-    prompts[role] = text.trim();
+    return text.trim();
+  };
+  const prompts: Config['prompts'] = {};
+  for (const role of ROLES) {
+    const file = settings.prompts[role];
+    if (file !== undefined) prompts[role] = await read(file, 'prompts', role);
   }
-  return prompts;
+  const reviewers: Config['reviewers'] = {};
+  for (const [name, reviewer] of Object.entries(settings.reviewers)) {
+    reviewers[name] = { ...reviewer, prompt: await read(reviewer.prompt, 'reviewers', name, 'prompt') };
+  }
+  return { prompts, reviewers };
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
+import { PROFILE_NAMES } from '../model/profiles.ts';
 import { PIPELINE_ROLES, ROLES } from '../model/roles.ts';
 import { choice, count, duration, section, sectionOf, text } from './values.ts';
-
-export const PROFILES = ['default'] as const;
 
 const COMMAND_HINT = 'List the program and its arguments, as in [node, agent.mjs].';
 const BUDGET_HINT = 'Give a number of US dollars above zero, such as 20.';
@@ -65,11 +64,36 @@ const sandbox = section({
   writable: z.array(text(PATHS_HINT), PATHS_HINT).default([]),
 });
 
+const TAKEN_NAME =
+  /^(red|tests?|build|typecheck|lint|integrity|merge|smoke|data|pre-flight|task-commands|spec|quality|cross|integration|validation-\d+|.*-review)$/;
+
+/** Things that the user adds. Each name becomes a gate's, and part of a file's. */
+const named = <Value extends z.ZodType>(value: Value, hint: string): z.ZodDefault<z.ZodRecord<z.ZodString, Value>> =>
+  z
+    .record(z.string(), value, hint)
+    .superRefine((added, context) => {
+      for (const name of Object.keys(added).filter((each) => TAKEN_NAME.test(each) || !/^[a-z][\w-]*$/i.test(each))) {
+        const message = "Choose a name of letters, digits and dashes that none of greenlit's own gates has.";
+        context.addIssue({ code: 'custom', path: [name], input: name, message });
+      }
+    })
+    .default({});
+
 /** A new key is one line here and one in `Config`. Each message is worded as the user's next step. */
 export const settingsSchema = section({
   agents: z.record(z.string(), agent, 'Write each agent under its name, with a "type".').default({}),
   roles: roles.default({}),
-  profile: choice(PROFILES).default('default'),
+  profile: choice(PROFILE_NAMES).default('default'),
+  strictness: choice(['lenient', 'normal', 'strict']).default('normal'),
+  gates: named(shellCommand, 'Write each command under a name, as in "audit: npm audit".'),
+  reviewers: named(
+    section({
+      prompt: text('Give the path of a file that says what it looks for.'),
+      agent: text('Name an agent.').optional(),
+      model,
+    }),
+    'Write each reviewer under its name, with a "prompt".',
+  ),
   test: shellCommand.optional(),
   build: shellCommand.optional(),
   typecheck: shellCommand.optional(),

@@ -52,7 +52,7 @@ export class Containment {
     const { repository, cacheFolder, survey, notify } = options;
     this.#options = options;
     this.#territory = territory;
-    this.#folder = join(cacheFolder, 'containment', digest(repository.gitDir));
+    this.#folder = containmentFolder(cacheFolder, repository);
     this.#guards = new Guards(join(this.#folder, 'guards'), territory.folders);
     this.#watch = survey.complete ? undefined : new Watch(repository, notify);
   }
@@ -156,3 +156,7 @@ export class Containment {
     return (this.#caches ??= packageCaches(process.env));
   }
 }
+
+/** The guards, and the stand-ins for new entries in the home folder. */
+export const containmentFolder = (cacheFolder: string, repository: Repository): string =>
+  join(cacheFolder, 'containment', digest(repository.gitDir));

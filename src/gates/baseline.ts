@@ -21,3 +21,10 @@ export function requireGreen(gate: GateResult, result: CommandResult | undefined
     hint: `Mend them and commit.${accept} If they pass in your checkout, they may need an ignored file or a set-up step: see "copy" and "setup" in greenlit.yaml. ${output}`,
   });
 }
+
+export function requireSmoke(gate: GateResult, folder: string): void {
+  if (gate.result !== 'fail') return;
+  throw new GreenlitError('red-baseline', `The smoke test fails before any task has run.\n${gate.detail}`, {
+    hint: `Mend it, or start what it connects to. If the plan is meant to fix it, run with --accept-failures. The full output is in ${folder}/${gate.log}.`,
+  });
+}

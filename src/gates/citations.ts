@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Finding, type ReviewReport, sendsBack } from '../model/reports.ts';
+import { type Finding, type ReviewReport, sendsBack, type Strictness } from '../model/reports.ts';
 
 /** The files that a review may cite. */
 export interface Citable {
@@ -17,7 +17,7 @@ const MAX_PATH_CHARS = 300;
 /** Checks a review's claims against the commit. Returns the report with its files resolved, or why it is invalid. */
 export async function checkClaims(
   report: ReviewReport,
-  { owesCriteria, files }: { owesCriteria: boolean; files: Citable },
+  { owesCriteria, strictness, files }: { owesCriteria: boolean; strictness?: Strictness; files: Citable },
 ): Promise<{ report: ReviewReport } | { faults: string[] }> {
   const citations = new Citations(files);
   const faults: string[] = [];
@@ -41,7 +41,7 @@ export async function checkClaims(
   if (report.verdict === 'rejected' && findings.length === 0 && report.criteria.every((c) => c.status === 'PASS')) {
     faults.push('It rejects the work and gives no reason. Add a finding, or a criterion that is not PASS.');
   }
-  if (owesCriteria && report.criteria.length === 0 && !findings.some(sendsBack)) {
+  if (owesCriteria && report.criteria.length === 0 && !findings.some((finding) => sendsBack(finding, strictness))) {
     faults.push('It would let the work pass, and has no criteria. Give one for each requirement, with its evidence.');
   }
   return faults.length > 0 ? { faults } : { report: { ...report, findings } };

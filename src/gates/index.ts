@@ -3,7 +3,7 @@ import { type Checked, failures, type GateResult } from '../model/gates.ts';
 import type { Task } from '../model/plan.ts';
 import type { StepResult } from '../model/steps.ts';
 import type { Change, Red, Work } from '../model/work.ts';
-import { EXIT_CODE_ONLY, requireGreen } from './baseline.ts';
+import { EXIT_CODE_ONLY, requireGreen, requireSmoke } from './baseline.ts';
 import type { Bench, CommandResult } from './bench.ts';
 import { commandGates } from './command-gates.ts';
 import { type Commands, detectCommands } from './commands.ts';
@@ -13,6 +13,7 @@ import { lostTests } from './integrity/lost-tests.ts';
 import { unproved } from './integrity/red-tests.ts';
 import { Lab } from './lab.ts';
 import { checkRed } from './red.ts';
+import { smokeGate } from './smoke.ts';
 import { taskCommands } from './task-commands.ts';
 import { failingTests, testId } from './test-names.ts';
 
@@ -24,6 +25,8 @@ export interface GatesOptions {
   /** That commit. */
   start: string;
   acceptFailures: boolean;
+  /** The text of smoke_test.sh. */
+  smoke?: string | undefined;
   planPath: string;
   /** The run's folder. */
   folder: string;
@@ -52,7 +55,23 @@ export class Gates {
     const [tests, ...others] = gates as [GateResult, ...GateResult[]];
     requireGreen(tests, results.test, this.#options.folder);
     const blind = tests.result === 'pass' && results.test?.runners.length === 0;
-    return { gates: [blind ? { ...tests, detail: EXIT_CODE_ONLY } : tests, ...others] };
+    const smoke = await this.#smokeAt(commit, signal);
+    if (smoke && !this.#options.acceptFailures) requireSmoke(smoke, this.#options.folder);
+    return { gates: [blind ? { ...tests, detail: EXIT_CODE_ONLY } : tests, ...others, ...(smoke ? [smoke] : [])] };
+  }
+
+  /** A failure that was accepted at the start blocks nothing until a task has mended it. */
+  async smoke({ base, head }: Change, signal: AbortSignal): Promise<Checked> {
+    const gate = (await this.#smokeAt(head, signal))!;
+    const excused =
+      gate.result === 'fail' && this.#options.acceptFailures && (await this.#smokeAt(base, signal))!.result === 'fail';
+    return {
+      gates: [
+        excused
+          ? { ...gate, result: 'inconclusive', detail: 'It fails without this task too, as accepted at the start.' }
+          : gate,
+      ],
+    };
   }
 
   async suiteAt(commit: string, signal: AbortSignal): Promise<Checked> {
@@ -108,6 +127,13 @@ export class Gates {
     if (faults.length === 0) return { gates: [{ ...tests, name: 'merge' }] };
     const detail = `The work passes alone, and fails together with what landed since. Both are now in the workspace.\n${faults.join('\n')}`;
     return { gates: [{ name: 'merge', result: 'fail', log: tests.log, detail }] };
+  }
+
+  async #smokeAt(commit: string, signal: AbortSignal): Promise<GateResult | undefined> {
+    const { smoke } = this.#options;
+    return smoke === undefined
+      ? undefined
+      : smokeGate(await this.#lab({ base: commit, head: commit }, signal), smoke, commit);
   }
 
   async #commandsAt(commit: string, signal: AbortSignal): ReturnType<typeof commandGates> {

@@ -30,11 +30,11 @@ export class Lab {
     return this.#known.get(commit)!;
   }
 
-  /** Runs commands of a task's own, after the build. */
-  async tryCommands(commit: string, commands: string[]): Promise<CommandResult[]> {
+  /** Runs commands of a task's own, after the build. `live` ones depend on more than the files, so they run anew and alone. */
+  async tryCommands(commit: string, commands: string[], live = false): Promise<CommandResult[]> {
     const others = Object.fromEntries(commands.map((command, at) => [`run-${at + 1}`, command]));
     const trial = { commit, commands: { build: this.commands.build, others }, signal: this.#signal };
-    const results = await this.#bench.run({ ...trial, reuse: 'pass' });
+    const results = await this.#bench.run({ ...trial, reuse: live ? 'none' : 'pass', alone: live });
     return Object.keys(others).map((name) => results[name]!);
   }
 

@@ -1,3 +1,5 @@
+import type { ProfileName } from './profiles.ts';
+import type { Strictness } from './reports.ts';
 import type { Role } from './roles.ts';
 
 export interface AgentConfig {
@@ -29,7 +31,12 @@ export interface Config {
   agents: Record<string, AgentConfig>;
   /** A role that is absent takes `default`; with no `default`, the installed agent. */
   roles: Partial<Record<Role | 'default', Assignment | 'none'>>;
-  profile: 'default';
+  profile: ProfileName;
+  strictness: Strictness;
+  /** More commands that must pass, by the name of their gate. */
+  gates: Record<string, string>;
+  /** More reviewers, each with its duty already read from the file that the user named. */
+  reviewers: Record<string, { prompt: string } & Partial<Assignment>>;
   test?: string;
   /** `none` turns a detected command off. */
   build?: string;

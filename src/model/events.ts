@@ -53,7 +53,8 @@ export type RunEvent =
   | ({ type: 'reordered' } & Reordering)
   | { type: 'plan-answered'; answer: Answer }
   | { type: 'asked'; task: string; question: string }
-  | { type: 'answered'; task: string; answer: string }
+  /** With no answer, the question is withdrawn. */
+  | { type: 'answered'; task: string; answer?: string }
   | { type: 'settled'; task: string; settlement: Settlement }
   | { type: 'branch-reviewed'; look: BranchLook }
   | { type: 'turn-started'; task: string; turn: string; role: Role; phase?: Phase; agent: string; log: string }

@@ -110,7 +110,7 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
     case 'work':
       // A verdict on code that the writer has since changed says nothing about the task as it is.
       if (event.work.turns !== unit.work?.turns) {
-        unit.gates = new Map([...unit.gates].filter(([name]) => name === 'red'));
+        unit.gates = new Map([...unit.gates].filter(([name]) => name === 'pre-flight' || name === 'red'));
       }
       unit.work = event.work;
       break;

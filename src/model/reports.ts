@@ -44,7 +44,16 @@ export interface ReviewReport {
   findings: Finding[];
 }
 
-export const sendsBack = ({ severity, plane }: Finding): boolean => severity !== 'minor' && plane !== 'C';
+const SEVERE_ENOUGH = {
+  lenient: ['critical'],
+  normal: ['critical', 'important'],
+  strict: ['critical', 'important', 'minor'],
+};
+
+export type Strictness = keyof typeof SEVERE_ENOUGH;
+
+export const sendsBack = ({ severity, plane }: Finding, strictness: Strictness = 'normal'): boolean =>
+  SEVERE_ENOUGH[strictness].includes(severity) && plane !== 'C';
 
 export interface PlannerReport {
   order: { task: string; needs: { id: string; reason: string }[] }[];

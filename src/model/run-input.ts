@@ -32,6 +32,12 @@ export interface RunInput {
   base: string;
   tip: string;
   profile: Config['profile'];
+  strictness: Config['strictness'];
+  /** The names of the reviewers that the config adds. */
+  addedReviewers: string[];
+  /** Whether there is a smoke test, and an agent for pre-flight. */
+  smoke: boolean;
+  preFlightAgent: boolean;
   jobs: number;
   rounds: number;
   /** In plan order. */

@@ -1,5 +1,5 @@
 import type { RunEvent } from './events.ts';
-import type { Checked } from './gates.ts';
+import type { Checked, GateResult } from './gates.ts';
 import type { NamedTest, ReviewReport, WriterReport } from './reports.ts';
 import type { Phase, ReviewerRole } from './roles.ts';
 import type { Answer, Change, Look, OpenFinding, Red, Work } from './work.ts';
@@ -15,6 +15,8 @@ export interface WriteInput {
 export interface ReviewInput {
   task: string;
   role: ReviewerRole;
+  /** `both`: one reviewer gives the spec and quality verdicts. `added`: the reviewer of that name in the config. */
+  lens?: 'both' | { added: string };
   change: Change;
   /** This reviewer's own last look, when it is looking again. */
   earlier?: Look;
@@ -23,6 +25,8 @@ export interface ReviewInput {
   answers: Answer[];
   /** For the integration fix, which has no task: the problems that it must mend. */
   purpose?: string[];
+  /** For pre-flight: what the engine found, and the tasks that are under way. */
+  preFlight?: { facts: string[]; active: string[] };
   /** For the integration review: the tasks on the branch, and what their reviews left open. */
   branch?: { tasks: string[]; findings: OpenFinding[] };
 }
@@ -52,6 +56,14 @@ export interface StepFunctions {
   /** Whether the two commits differ in nothing but the plan's ticks. */
   sameCode(input: Change): boolean;
   plan(input: object): { needs: Reordering[]; doubt?: { question: string; tasks: string[] } };
+  /** `database`: the task will change the named database. `binding`: the user's word cannot overrule a failure. */
+  preFlight(input: { task: string; commit: string }): {
+    gate: GateResult;
+    facts: string[];
+    database: boolean;
+    binding: boolean;
+  };
+  smoke(input: Change): Checked;
   write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
   /** `tests` are the named tests that are now proved to fail. */
   checkRed(input: { task: string; red: Red }): Checked & { tests: NamedTest[] };

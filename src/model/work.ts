@@ -37,7 +37,7 @@ export interface Answer {
   answer: string;
 }
 
-export type Stage = 'red' | 'red-check' | 'green' | 'check' | 'review' | 'fix' | 'merge';
+export type Stage = 'pre-flight' | 'red' | 'red-check' | 'green' | 'check' | 'review' | 'fix' | 'merge';
 
 /** All that is known of an unlanded unit. It is saved after each stage, and a new journal goes on from it. */
 export interface Work {
@@ -70,7 +70,8 @@ export interface Work {
   question?: string;
   answers: Answer[];
   checked?: Checked;
-  looks: Partial<Record<ReviewerRole, Look>>;
+  /** By the judge's name. */
+  looks: Record<string, Look>;
 }
 
 /** A finding that blocked nothing, kept for the integration review and the user. */

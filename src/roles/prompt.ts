@@ -14,6 +14,8 @@ export interface Background {
   guidance: string;
   additions: Partial<Record<Role, string>>;
   preamble: string;
+  /** The repository's PROJECT_STATE.md. */
+  projectState?: string | undefined;
 }
 
 const MAX_ECHO_CHARS = 20_000;
@@ -33,10 +35,11 @@ export function section(tag: string, text: string | undefined): string | undefin
   return `<${name}>\n${text.trimEnd()}\n</${name}>`;
 }
 
-export const backgroundFor = (role: Role, { guidance, additions, preamble }: Background): string =>
+export const backgroundFor = (role: Role, { guidance, additions, preamble, projectState }: Background): string =>
   paragraphs(
     section('repository-guidance', guidance),
     section('instructions-from-the-user', additions[role]),
+    section('state-of-the-project', projectState),
     section('about-the-plan', preamble),
   );
 

@@ -1,5 +1,5 @@
 import type { Task } from '../model/plan.ts';
-import type { Finding, ReviewReport } from '../model/reports.ts';
+import type { Finding, ReviewReport, Strictness } from '../model/reports.ts';
 import type { ReviewerRole } from '../model/roles.ts';
 import type { ReviewInput } from '../model/steps.ts';
 import { integrationReviewer } from './integration-reviewer.ts';
@@ -15,14 +15,16 @@ import {
   section,
   taskSection,
 } from './prompt.ts';
-import { qualityReviewer } from './quality-reviewer.ts';
+import { preFlight } from './pre-flight.ts';
+import { QUALITY_CHECKS, qualityReviewer } from './quality-reviewer.ts';
 import type { ReviewerDefinition } from './reviewer-definition.ts';
-import { specReviewer } from './spec-reviewer.ts';
+import { SPEC_CHECKS, specReviewer } from './spec-reviewer.ts';
 
 export const REVIEWERS: Record<ReviewerRole, ReviewerDefinition> = {
   'spec-reviewer': specReviewer,
   'quality-reviewer': qualityReviewer,
   'integration-reviewer': integrationReviewer,
+  'pre-flight': preFlight,
 };
 
 export interface ReviewerFacts {
@@ -31,6 +33,11 @@ export interface ReviewerFacts {
   task: Task | undefined;
   /** For a review with no task of its own: what the change is for. */
   purpose: string | undefined;
+  strictness: Strictness;
+  /** For a reviewer that the user added: what it looks for. */
+  addedDuty: string | undefined;
+  /** For pre-flight: the tasks that are under way. */
+  active: string[] | undefined;
   diff: string;
   /** What has changed since this reviewer's earlier look. */
   diffSince: string | undefined;
@@ -61,18 +68,49 @@ export const askForEvidence = (title: string, report: ReviewReport): string =>
 export const afterViolation = (title: string, violation: string): string =>
   paragraphs(title, `An earlier review of this commit was thrown away. ${violation} Only read.`);
 
-export function reviewerPrompt({ background, input, task, purpose, diff, diffSince }: ReviewerFacts): Prompt {
+const STRICTNESS: Record<Strictness, string | undefined> = {
+  lenient: 'In this project only a "critical" finding sends work back.',
+  normal: undefined,
+  strict:
+    'In this project a "minor" finding sends work back too, so report only what is worth a round, and nothing that was there before.',
+};
+
+function definitionFor({ input: { role, lens }, addedDuty }: ReviewerFacts): ReviewerDefinition {
+  if (addedDuty !== undefined) {
+    const duty = paragraphs(
+      'Others judge the change as a whole. Your question is only the one below.',
+      section('your-question', addedDuty),
+    );
+    return { duty, owesCriteria: false, toJudge: () => [] };
+  }
+  if (lens !== 'both') return REVIEWERS[role];
+  return {
+    duty: paragraphs(
+      'You are the only reviewer, with two questions. First, is the change what the task asks for?',
+      SPEC_CHECKS,
+      'Second, is it sound? Report as findings:',
+      QUALITY_CHECKS,
+    ),
+    owesCriteria: true,
+    toJudge: (input) => [...specReviewer.toJudge(input), ...qualityReviewer.toJudge(input)],
+  };
+}
+
+export function reviewerPrompt(facts: ReviewerFacts): Prompt {
+  const { background, input, task, purpose, diff, diffSince } = facts;
   const { role, earlier, checked } = input;
-  const reviewer = REVIEWERS[role];
+  const reviewer = definitionFor(facts);
   const gates = checked?.gates.map(({ name, result, detail }) => `${name}: ${result}${detail ? ` (${detail})` : ''}`);
   return {
     brief: paragraphs(
       RULES,
+      STRICTNESS[facts.strictness],
       reviewer.duty,
       backgroundFor(role, background),
       task ? taskSection(task) : section('purpose', purpose),
       answersSection(input.answers),
       section('checks-run-by-the-engine', bullets(gates ?? [])),
+      section('tasks-under-way', bullets(facts.active ?? [])),
       section('diff', diff) ?? 'The change is empty, so judge the code as it stands.',
     ),
     instruction: paragraphs(

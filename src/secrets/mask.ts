@@ -17,13 +17,20 @@ const isDistinctive = (value: string): boolean =>
   (value.length >= 16 || /[^a-z]/.test(value.slice(1))) &&
   !/^\d{1,11}$/.test(value);
 
-/** The secret values among these variables, and among the settings in these files. */
-export function secretValues(env: Record<string, string | undefined>, files: string[]): string[] {
+export interface Setting {
+  name: string;
+  value: string;
+}
+
+export function settingsIn(env: Record<string, string | undefined>, files: string[]): Setting[] {
   const inFiles = files.flatMap((text) => [...text.matchAll(SETTING)]);
-  const settings = [
+  return [
     ...Object.entries(env).map(([name, value]) => ({ name, value: value ?? '' })),
     ...inFiles.map(([, name = '', ...values]) => ({ name, value: values.find((value) => value !== undefined) ?? '' })),
   ];
+}
+
+export function secretValues(settings: Setting[]): string[] {
   return settings
     .flatMap(({ name, value }) => [
       ...(SECRET_NAME.test(name) && !/^https?:\/\/[^@]*$/.test(value) ? value.split('\n') : []),

@@ -1,6 +1,7 @@
 import type { Gates } from '../gates/index.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
+import type { Config } from '../model/config.ts';
 import type { RunEvent } from '../model/events.ts';
 import type { Plan, Unit } from '../model/plan.ts';
 import type { Ticker } from '../plans/tick.ts';
@@ -29,6 +30,9 @@ export interface StepContext {
   /** From the repository's root, or absolute. */
   planPath: string;
   ticker: Ticker;
+  config: Config;
+  /** The variables that have a value, in the environment or in a copied file. */
+  variables: Set<string>;
   background: Background;
   repository: Repository;
   store: Store;

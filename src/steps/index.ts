@@ -3,6 +3,7 @@ import { advance, combine, sameCode, shelve } from './branch.ts';
 import type { StepContext } from './context.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
 import { plan } from './plan.ts';
+import { preFlight } from './pre-flight.ts';
 import { propose } from './propose.ts';
 import { review } from './review.ts';
 import { write } from './write.ts';
@@ -14,6 +15,8 @@ export function createSteps(context: StepContext): StepImplementations {
     combine: (input) => combine(context, input),
     sameCode: (input) => sameCode(context, input),
     plan: (_, call) => plan(context, call),
+    preFlight: (input) => preFlight(context, input),
+    smoke: (input, { signal }) => gates.smoke(input, signal),
     write: (input, call) => write(context, input, call),
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),

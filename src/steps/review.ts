@@ -1,4 +1,5 @@
 import { checkClaims } from '../gates/citations.ts';
+import type { Config } from '../model/config.ts';
 import type { ReviewReport } from '../model/reports.ts';
 import type { ReviewInput, ReviewResult, StepCall } from '../model/steps.ts';
 import type { Change } from '../model/work.ts';
@@ -83,6 +84,7 @@ async function ask(
     ...turn,
     task: input.task,
     role: input.role,
+    assignment: addedReviewer(context, input),
     prompt: await setUp(sitting, turn.conversation),
     schema: REVIEW_REPORT.schema,
     workspace: workspace.path,
@@ -98,6 +100,9 @@ async function ask(
   context.ledger.remember(`${turn.id}/reply`, reply);
   return reply;
 }
+
+const addedReviewer = ({ config }: StepContext, { lens }: ReviewInput): Config['reviewers'][string] | undefined =>
+  typeof lens === 'object' ? config.reviewers[lens.added] : undefined;
 
 /** Agents often cite absolute paths, which mean nothing once the workspace is reused. */
 const withRelativePaths = (report: unknown, folder: string): unknown =>
@@ -123,10 +128,28 @@ async function setUp({ context, input, workspace, since }: Sitting, conversation
         'This change must mend what the review of the whole branch found, and do nothing else:',
         bullets(input.purpose ?? []),
       );
-  return reviewerPrompt({ background, input, task: tasks.get(input.task), purpose, diff, diffSince });
+  const active = input.preFlight?.active.map(
+    (id) =>
+      `Task ${id}: ${tasks.get(id)?.title} (${tasks
+        .get(id)
+        ?.files.map(({ path }) => path)
+        .join(', ')})`,
+  );
+  const { strictness } = context.config;
+  return reviewerPrompt({
+    background,
+    input,
+    strictness,
+    active,
+    addedDuty: addedReviewer(context, input)?.prompt,
+    task: tasks.get(input.task),
+    purpose,
+    diff,
+    diffSince,
+  });
 }
 
-async function read({ context: { store }, input }: Sitting, raw: unknown): Promise<Reading<ReviewReport>> {
+async function read({ context: { store, config }, input }: Sitting, raw: unknown): Promise<Reading<ReviewReport>> {
   const reading = REVIEW_REPORT.read(raw);
   if (!('report' in reading)) return reading;
   const { base, head } = input.change;
@@ -137,5 +160,9 @@ async function read({ context: { store }, input }: Sitting, raw: unknown): Promi
     paths: [...paths, ...deleted],
     read: (path: string) => store.read(deleted.has(path) ? base : head, path),
   };
-  return checkClaims(reading.report, { owesCriteria: REVIEWERS[input.role].owesCriteria, files });
+  return checkClaims(reading.report, {
+    owesCriteria: REVIEWERS[input.role].owesCriteria,
+    strictness: config.strictness,
+    files,
+  });
 }

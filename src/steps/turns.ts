@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AgentHost, assignmentFor, createAgent } from '../agents/index.ts';
 import type { Agent, TurnOutcome } from '../model/agent.ts';
-import type { Config } from '../model/config.ts';
+import type { Assignment, Config } from '../model/config.ts';
 import { taskFolder } from '../model/paths.ts';
 import { INTEGRATION, PLANNER } from '../model/plan.ts';
 import type { Phase, Role } from '../model/roles.ts';
@@ -22,6 +22,8 @@ export interface TurnRequest {
   task: string;
   role: Role;
   phase?: Phase;
+  /** In place of the role's own agent or model. */
+  assignment?: Partial<Assignment> | undefined;
   conversation: string;
   prompt: Prompt;
   /** Sent in place of the instruction to a conversation that has already had it. */
@@ -76,7 +78,7 @@ export class Turns {
   async #try(request: TurnRequest, id: string): Promise<TurnOutcome> {
     const { config, ledger, folder, mask, spend } = this.#options;
     const { task, role, phase, workspace, signal } = request;
-    const { agent: name, model } = assignmentFor(config, role);
+    const { agent: name, model } = assignmentFor(config, role, request.assignment);
     const { agent, provider } = this.#agent(name);
     keepBudget(config.limits, spend);
     await provider.ready(signal);

@@ -32,6 +32,7 @@ export class Board {
   readonly #unsettled = new Set<Entry>();
   /** Unsettled and not green. */
   readonly #unwritten = new Set<Entry>();
+  readonly #active = new Set<string>();
   readonly #whole: Pick<Entry, 'watchers'> = { watchers: [] };
 
   constructor({ tip, tasks, findings }: RunInput) {
@@ -58,6 +59,15 @@ export class Board {
 
   chain(id: string): number {
     return this.#entries.get(id)?.chain ?? 1;
+  }
+
+  setActive(id: string): void {
+    if (!this.#entries.get(id)?.settled) this.#active.add(id);
+  }
+
+  /** Units that have begun and not ended. */
+  active(): string[] {
+    return [...this.#active];
   }
 
   needsOf(id: string): string[] {
@@ -91,6 +101,7 @@ export class Board {
     const entry = this.#entries.get(id);
     if (!entry) return;
     entry.settled = settlement;
+    this.#active.delete(id);
     entry.green = undefined;
     this.#unsettled.delete(entry);
     this.#unwritten.delete(entry);

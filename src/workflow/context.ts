@@ -1,9 +1,10 @@
+import type { Profile } from '../model/profiles.ts';
 import type { RunInput } from '../model/run-input.ts';
 import type { Steps } from '../model/steps.ts';
 import type { Board } from './board.ts';
 import type { MergeQueue } from './merge-queue.ts';
 import type { Planning } from './planning.ts';
-import type { Profile } from './profiles.ts';
+import type { Restarts } from './restarts.ts';
 import type { Slots } from './slots.ts';
 
 /** What the units of one run share. */
@@ -14,6 +15,7 @@ export interface RunContext {
   board: Board;
   planning: Planning;
   queue: MergeQueue;
+  restarts: Restarts;
   /** One for each writer at work. */
   writers: Slots;
   /** One for each task between its start and its landing, so that writers cannot run far ahead of the gates. */

@@ -3,7 +3,7 @@ import { type Answer, type BranchLook, findingKey, type Work } from '../model/wo
 import type { RunContext } from './context.ts';
 import { carryOut } from './pipeline.ts';
 import { reviewOutcome } from './review-outcome.ts';
-import { noVerdict } from './review.ts';
+import { noVerdict } from './judges/reviewer.ts';
 import { finish } from './task.ts';
 import { type Ending, Unit } from './unit.ts';
 
@@ -113,10 +113,16 @@ async function lookAt(
   const review = { task: INTEGRATION, role: ROLE, change, earlier, answers, branch: { tasks, findings } } as const;
   const result = await steps.start('review', key, review);
   if (!('report' in result)) {
-    steps.emit({ type: 'gate', task: INTEGRATION, gate: noVerdict(ROLE, result) });
+    for (const gate of noVerdict(review, result)) steps.emit({ type: 'gate', task: INTEGRATION, gate });
     return result;
   }
-  const { problems, events } = reviewOutcome({ task: INTEGRATION, role: ROLE, commit: head, report: result.report });
+  const { problems, events } = reviewOutcome({
+    task: INTEGRATION,
+    role: ROLE,
+    commit: head,
+    report: result.report,
+    strictness: input.strictness,
+  });
   const look = { change, turns: 0, problems, tasks, shown: passedOn.map(findingKey) };
   for (const event of [...events, { type: 'branch-reviewed', look } as const]) steps.emit(event);
   return look;

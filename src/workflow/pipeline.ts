@@ -3,13 +3,16 @@ import type { TestChange, WriterReport } from '../model/reports.ts';
 import type { Phase } from '../model/roles.ts';
 import type { Stage, Work } from '../model/work.ts';
 import { startAgainAfter } from './base.ts';
+import { ontoLandedWork } from './judges/judge.ts';
 import { conflicted } from './merge-queue.ts';
+import { preFlight } from './pre-flight.ts';
 import { review } from './review.ts';
 import type { Ending, Unit } from './unit.ts';
 
 type Step = (unit: Unit) => Promise<Ending | undefined>;
 
 const STAGES: Record<Stage, Step> = {
+  'pre-flight': preFlight,
   red: (unit) => write(unit, 'red'),
   'red-check': checkRed,
   green: (unit) => write(unit, 'green'),
@@ -28,6 +31,7 @@ export async function carryOut(unit: Unit): Promise<Ending> {
       const answer = await unit.ask(question);
       unit.save({ question: undefined, answers: [...answers, { question, answer }] });
     }
+    await unit.takeTurnAlone();
     const ending = await STAGES[unit.work.stage](unit);
     if (ending) return ending;
   }
@@ -92,11 +96,9 @@ async function check(unit: Unit): Promise<Ending | undefined> {
 
 /** A failure on unlanded work may be a predecessor's, so the unit is judged again on what really lands. */
 async function moveOntoLandedWork(unit: Unit): Promise<Ending | undefined> {
-  await predecessorsLanded(unit);
-  const onto = unit.run.board.tip;
-  const merged = await unit.steps.start('combine', unit.key(`onto/${onto}`), { onto, changes: [unit.work.change] });
-  const change = { base: onto, head: merged.commit };
-  if (merged.conflicts.length > 0) return unit.sendBack('fix', unit.record(conflicted(merged.conflicts)), change);
+  const { onto, commit, conflicts } = await ontoLandedWork(unit);
+  const change = { base: onto, head: commit };
+  if (conflicts.length > 0) return unit.sendBack('fix', unit.record(conflicted(conflicts)), change);
   unit.save({ change, startedEarly: false });
   return undefined;
 }
@@ -104,17 +106,10 @@ async function moveOntoLandedWork(unit: Unit): Promise<Ending | undefined> {
 async function merge(unit: Unit): Promise<Ending | undefined> {
   const { board, queue } = unit.run;
   board.setGreen(unit.id, unit.work.change);
-  await predecessorsLanded(unit);
+  await unit.predecessorsLanded();
   const landing = await queue.land(unit.id, unit.work);
   if ('landed' in landing) return { state: 'landed' };
   // Its last green work is now known to be no good on the branch.
   board.setGreen(unit.id, undefined);
   return unit.sendBack('fix', unit.record(landing.checked), landing.refused);
-}
-
-async function predecessorsLanded(unit: Unit): Promise<void> {
-  const { board } = unit.run;
-  if (board.needsLanded(unit.id)) return;
-  unit.stepAside();
-  await board.until(unit.id, () => board.needsLanded(unit.id));
 }

@@ -1,3 +1,4 @@
+import { PROFILES } from '../model/profiles.ts';
 import type { RunInput, Settlement } from '../model/run-input.ts';
 import { JOBS_CHANNEL, type Steps } from '../model/steps.ts';
 import { Board } from './board.ts';
@@ -5,7 +6,7 @@ import type { RunContext } from './context.ts';
 import { integrate } from './integration.ts';
 import { MergeQueue } from './merge-queue.ts';
 import { Planning } from './planning.ts';
-import { PROFILES } from './profiles.ts';
+import { Restarts } from './restarts.ts';
 import { Slots } from './slots.ts';
 import { runTask } from './task.ts';
 
@@ -21,9 +22,11 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
     profile: PROFILES[input.profile],
     planning: new Planning(steps, board, input),
     queue: new MergeQueue(steps, board),
-    writers: new Slots(input.jobs),
-    inFlight: new Slots(input.jobs * TASKS_IN_FLIGHT_PER_JOB),
+    restarts: new Restarts(),
+    writers: new Slots(0),
+    inFlight: new Slots(0),
   };
+  setJobs(run, input.jobs);
   void followJobs(run);
 
   const { gates } = await steps.start('baseline', `baseline/${input.tip}`, { commit: input.tip });
@@ -38,11 +41,15 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
 const spoilsRun = (settled: Settlement | undefined): boolean =>
   settled?.state === 'failed' || (settled?.state === 'skipped' && !settled.excused);
 
-/** `--jobs` arrives as a message, so that changing it needs no new journal. */
-async function followJobs({ steps, writers, inFlight }: RunContext): Promise<never> {
+function setJobs({ writers, inFlight, profile }: RunContext, jobs: number): void {
+  writers.resize(profile.oneAtATime ? 1 : jobs);
+  inFlight.resize(profile.oneAtATime ? 1 : jobs * TASKS_IN_FLIGHT_PER_JOB);
+}
+
+/** Each `run` command sends its `--jobs` as a message, so that changing it needs no new journal. */
+async function followJobs(run: RunContext): Promise<never> {
   for (;;) {
-    const jobs = Number(await steps.receive(JOBS_CHANNEL));
-    writers.resize(jobs);
-    inFlight.resize(jobs * TASKS_IN_FLIGHT_PER_JOB);
+    setJobs(run, Number(await run.steps.receive(JOBS_CHANNEL)));
+    run.restarts.announce();
   }
 }

@@ -40,7 +40,7 @@ async function start(unit: Unit, attempt: string): Promise<void> {
   const answers = unit.id === planning.first ? [] : await planning.clear(unit);
   if (!unit.begun) {
     const { commit, startedEarly } = await findBase(unit);
-    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'red', startedEarly, answers });
+    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'pre-flight', startedEarly, answers });
   }
   addNeeds(unit, unit.work.alsoNeeds ?? []);
   await board.until(unit.id, () => basisOf(unit) !== undefined);

@@ -56,6 +56,7 @@ export class Unit {
 
   save(changes: Partial<Work>): void {
     this.#work = { ...this.work, ...changes };
+    this.run.board.setActive(this.id);
     this.steps.emit({ type: 'work', task: this.id, work: this.#work });
   }
 
@@ -102,6 +103,27 @@ export class Unit {
     const answer = await this.steps.receive(answerChannel(this.id));
     this.steps.emit({ type: 'answered', task: this.id, answer });
     return answer;
+  }
+
+  /** Waits for the user to mend something. That ends with their answer, or with none when they run the plan again. */
+  async hold(reason: string): Promise<string | undefined> {
+    const answer = await Promise.race([this.ask(reason), this.run.restarts.next()]);
+    if (answer !== undefined) return answer;
+    this.steps.cancel(answerChannel(this.id));
+    this.steps.emit({ type: 'answered', task: this.id });
+    return undefined;
+  }
+
+  async predecessorsLanded(): Promise<void> {
+    const { board } = this.run;
+    if (board.needsLanded(this.id)) return;
+    this.stepAside();
+    await board.until(this.id, () => board.needsLanded(this.id));
+  }
+
+  /** In a profile that takes one task at a time, a unit that stepped aside waits for the one that took its place. */
+  async takeTurnAlone(): Promise<void> {
+    if (this.run.profile.oneAtATime) await this.enterFlight();
   }
 
   async enterFlight(): Promise<void> {

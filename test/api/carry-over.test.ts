@@ -8,7 +8,7 @@ const task = (id, title, more = {}) => ({ id, title, text: `Do ${title}`, needs:
 const config = { test: 'npm test', jobs: 2, limits: {} };
 const landed = { state: 'landed', change: { base: 'a', head: 'b' } };
 const failed = { state: 'failed', reason: 'Refused.' };
-const work = { stage: 'review', revivals: 0, rounds: 5, freeRounds: 1 };
+const work = { stage: 'review', revivals: 0, rounds: 5, freeRounds: 1, looks: {} };
 
 /** A landed, B failed, C is half done, and D, which needs C, has not begun. */
 const [A, B, C, D] = [task('1', 'A'), task('2', 'B'), task('3', 'C'), task('4', 'D', { needs: [{ id: '3' }] })];
@@ -66,7 +66,7 @@ test('the work of a removed or ticked task is reported', () => {
 test('a retry gives a failed task new rounds and new checks, and leaves a landed one alone', () => {
   const carried = carry({ retry: ['1', '2'] });
   expect(statesOf(carried)).toEqual(['landed', undefined, undefined, undefined]);
-  expect(carried.tasks[1].work).toEqual({ stage: 'check', revivals: 1, rounds: 0, freeRounds: 0 });
+  expect(carried.tasks[1].work).toEqual({ stage: 'check', looks: {}, revivals: 1, rounds: 0, freeRounds: 0 });
 });
 
 test('changed settings check unlanded work again, but a change of jobs does not', () => {

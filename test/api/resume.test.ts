@@ -18,11 +18,12 @@ test('a lower `jobs` also bounds the turns that were cut short, which go on unde
   };
 
   async function turnsStartedWith(jobs) {
-    const config = { jobs, profile: 'default', limits: { rounds: 5 } };
-    const course = { plan, config, selection: { only: [], skip: [] }, retry: [] };
+    const config = { jobs, profile: 'default', roles: {}, reviewers: {}, limits: { rounds: 5 } };
+    const course = { plan, config, rootFiles: {}, selection: { only: [], skip: [] }, retry: [] };
     const { execution } = await resume({ ...session, record: new RunRecord(journal.events()) }, course, base);
     const keys = [];
     const steps = {
+      preFlight: async () => ({ gate: { name: 'pre-flight', result: 'pass' } }),
       baseline: async () => ({ gates: [] }),
       async write(_, { key }) {
         keys.push(key);

@@ -17,6 +17,9 @@ test.each([null, '', '# nothing yet\n', '{}', 'limits:\n  # rounds: 2\nroles:\n'
       agents: BUILT_IN,
       roles: {},
       profile: 'default',
+      strictness: 'normal',
+      gates: {},
+      reviewers: {},
       acceptFailures: false,
       sandbox: { enabled: true, writable: [] },
       copy: [],
@@ -58,6 +61,9 @@ limits: { rounds: 0, agentTimeout: 1h30m, idleTimeout: 90s, testTimeout: 1.5h, b
     agents: { ...BUILT_IN, mine: { type: 'command', command: ['node', 'agent.mjs'] } },
     roles: { default: { agent: 'mine' }, fixer: { agent: 'claude', model: 'opus' }, 'cross-reviewer': 'none' },
     profile: 'default',
+    strictness: 'normal',
+    gates: {},
+    reviewers: {},
     test: 'npm test',
     build: 'make',
     typecheck: 'tsc',
@@ -101,7 +107,7 @@ test.each([
   ['agents:\n  a:\n    type: acp', 3, /cannot be "acp".*claude, codex, command/],
   ['agents:\n  a:\n    type: command', 2, /agents.a.command is missing/],
   ['agents:\n  a:\n    type: command\n    command: node a.mjs', 4, /List the program/],
-  ['profile: strict', 1, /cannot be "strict".*default/],
+  ['profile: stern', 1, /cannot be "stern".*default/],
   ['jobs: 0', 1, /jobs cannot be 0.*1 or more/],
   ['limits:\n  testTimeout: 30', 2, /ambiguous.*30s, 30m/],
   ['limits:\n  testTimeout: soon', 2, /like 90s/],
@@ -123,5 +129,5 @@ test('greenlit.yml is not ignored', async () => {
 
 test('parseProfile', () => {
   expect(parseProfile('default')).toBe('default');
-  expect(() => parseProfile('strict')).toThrow('There is no profile "strict".');
+  expect(() => parseProfile('stern')).toThrow('There is no profile "stern".');
 });

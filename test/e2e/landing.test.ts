@@ -10,6 +10,8 @@ test('a plan lands as one commit for each task, each after those that it needs',
   ]);
   const { gates } = await it.task(2);
   expect(Object.fromEntries(gates.map(({ name, result }) => [name, result]))).toEqual({
+    'pre-flight': 'pass',
+    smoke: 'skipped',
     red: 'pass',
     tests: 'pass',
     integrity: 'pass',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createMask, secretValues } from '../../src/secrets/mask.ts';
+import { createMask, secretValues, settingsIn } from '../../src/secrets/mask.ts';
 
 test('secret values are found by their names, in variables and in settings files', () => {
   const env = {
@@ -12,7 +12,12 @@ test('secret values are found by their names, in variables and in settings files
     MAX_TOKENS: '10000000',
   };
   const files = ["export STRIPE_SECRET='two w0rds here'\r\nPORT=3000\r\n", '{\n  "apiToken": "t0ken-in-json",\n}'];
-  expect(secretValues(env, files)).toEqual(['k3y-from-env', 'url-passw0rd', 'two w0rds here', 't0ken-in-json']);
+  expect(secretValues(settingsIn(env, files))).toEqual([
+    'k3y-from-env',
+    'url-passw0rd',
+    'two w0rds here',
+    't0ken-in-json',
+  ]);
 });
 
 test.each([

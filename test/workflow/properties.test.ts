@@ -8,8 +8,19 @@ const scale = Number(process.env.PROPERTY_SCALE ?? 1);
 const timeout = 180_000 * scale;
 
 const COMMON = ['red', 'tests', 'spec-reviewer', 'quality-reviewer', 'integration', 'merge', 'minor', 'shares', 'idle'];
-const ORDER = ['planner', 'reordered', 'doubted'];
-const RARE = ['needs', 'write-fails', 'review-fails', 'asks', 'blocked', 'aborts', 'pauses', 'user-commits'];
+const ORDER = ['planner', 'reordered', 'doubted', 'has-smoke'];
+const RARE = [
+  'needs',
+  'unready',
+  'smoke',
+  'write-fails',
+  'review-fails',
+  'asks',
+  'blocked',
+  'aborts',
+  'pauses',
+  'user-commits',
+];
 const rates = (names, ...choices) => Object.fromEntries(names.map((name) => [name, fc.constantFrom(...choices)]));
 
 /** An edge may point forward in the plan, since the plan's order is shuffled apart from the graph's. */
@@ -35,6 +46,7 @@ const scenarios = (maxTasks) =>
   fc.record({
     tasks: graphs(maxTasks),
     luck: fc.nat(),
+    profile: fc.constantFrom('default', 'default', 'default', 'strict', 'two-stage', 'light'),
     jobs: fc.integer({ min: 1, max: 4 }),
     rounds: fc.integer({ min: 0, max: 5 }),
     odds: fc.record({
@@ -44,10 +56,10 @@ const scenarios = (maxTasks) =>
     }),
   });
 
-function simulate({ luck, odds, jobs, rounds }) {
+function simulate({ luck, odds, jobs, rounds, profile }) {
   const happens = (what, key) => odds[what] > 0 && chance(luck, what, key) < odds[what];
   const delay = (step, key) => Math.floor(chance(luck, key) ** 3 * 40);
-  return new Simulation({ happens, delay, jobs, rounds });
+  return new Simulation({ happens, delay, jobs, rounds, profile });
 }
 
 /** A user who answers and changes `jobs` while the run is live, and stops it now and then. */

@@ -39,6 +39,11 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
   return {
     baseline: () => gate('tests', false),
     sameCode: ({ base, head }) => commits.same(base, head),
+    preFlight: ({ task }, key) => {
+      const [result] = gate('pre-flight', happens('unready', key, nameOf(task))).gates;
+      return { gate: result, facts: [], database: false, binding: false };
+    },
+    smoke: ({ head }, key) => judge('smoke', happens('smoke', key), head),
     plan() {
       const ids = (what) => pin.units.map(({ id }) => id).filter((id) => happens(what, nameOf(id)));
       const order = ids('reordered').map((task) => ({ task, needs: [{ id: someTask(task), reason: 'It calls it.' }] }));
@@ -62,13 +67,14 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
     checkGreen: ({ task, work }, key) =>
       judge('tests', happens('tests', key, nameOf(task)), version(task, work.change.head)),
     checkCandidate: ({ task, candidate }, key) => judge('merge', happens('merge', key, nameOf(task)), candidate.head),
-    review({ task, role, change }, key) {
+    review({ task, role, lens, change }, key) {
       const name = nameOf(task);
       if (happens('review-fails', key, name)) return { failed: 'Invalid reviews.' };
       if (happens('aborts', key, name)) return { aborted: 'I cannot tell.' };
       const whole = role === 'integration-reviewer';
       const rejects = happens(whole ? 'integration' : role, key, name);
       judge(role, rejects, whole ? runsPart(commits.tree(change.head)) : version(task, change.head));
+      if (lens === 'both') judge('quality-reviewer', rejects, version(task, change.head));
       const finding = (severity) => ({ severity, plane: 'A', message: key, evidence: `${name}:1`, file: name });
       const findings = [rejects && 'important', happens('minor', key, name) && 'minor'].filter(Boolean).map(finding);
       return { report: { verdict: 'approved', criteria: [], findings }, touched: [name] };

@@ -6,6 +6,12 @@ import { type Concern, covers, type Evidence, taskNames } from './concern.ts';
 const PLACEHOLDER = /[<>$]|\{\w*\}|YYYY|X{3}|N{3}|\.\.\.|…/i;
 const MAX_EXTRAS = 40;
 
+export const isPlaceholder = (entry: string): boolean => PLACEHOLDER.test(entry);
+
+/** Plans for a package in a monorepo often give paths from that package's folder. */
+export const absentFrom = (paths: readonly string[], entry: string): boolean =>
+  !paths.some((path) => covers(entry, path) || path.endsWith(`/${entry}`));
+
 /** Whether the change is there at all, and holds the files that the task says to create. */
 export async function missingWork({ lab, task, work, files }: Evidence): Promise<Concern[]> {
   if (!task) return [];
@@ -13,11 +19,8 @@ export async function missingWork({ lab, task, work, files }: Evidence): Promise
     return [{ files: [], text: 'The change is empty. If the task needs no change, report "blocked" and say why.' }];
   }
   const present = files.filter(({ status }) => status !== 'deleted').map(({ path }) => path);
-  const absentFrom = (paths: readonly string[], entry: string): boolean =>
-    // Plans for a package in a monorepo often give paths from that package's folder.
-    !paths.some((path) => covers(entry, path) || path.endsWith(`/${entry}`));
   const wanted = task.files.filter(
-    ({ path, action }) => action === 'create' && !PLACEHOLDER.test(path) && absentFrom(present, path),
+    ({ path, action }) => action === 'create' && !isPlaceholder(path) && absentFrom(present, path),
   );
   const all = wanted.length > 0 ? (await lab.store.files(work.change.head)).paths : [];
   return wanted

@@ -1,3 +1,4 @@
+import type { GateResult } from '../../model/gates.ts';
 import { INTEGRATION, PLANNER } from '../../model/plan.ts';
 import type { SpendStatus } from '../../model/status.ts';
 import { type Line, plain, type Tone } from '../screen.ts';
@@ -53,3 +54,7 @@ export function cost({ costUsd, turns, unpricedTurns, inputTokens, outputTokens 
   if (unpricedTurns > 0) return `at least ${dollars} (${used}; ${unpricedTurns} reported no price)`;
   return `${dollars} (${used})`;
 }
+
+/** A missing smoke test is said once, when the run starts. */
+export const isUnproved = ({ name, result }: GateResult): boolean =>
+  result === 'inconclusive' || (result === 'skipped' && name !== 'smoke');

@@ -5,7 +5,7 @@ import type { Phase, Role } from '../../model/roles.ts';
 import type { Settlement } from '../../model/run-input.ts';
 import type { Stage } from '../../model/work.ts';
 import type { Line, Tone } from '../screen.ts';
-import { brief, clock, count, shortCommit, toned, unitName } from './phrases.ts';
+import { brief, clock, count, isUnproved, shortCommit, toned, unitName } from './phrases.ts';
 
 type Remark = [text: string, tone?: Tone];
 
@@ -18,6 +18,7 @@ const WRITING: Record<Phase, string> = {
 const PASSES: Record<string, string> = {
   red: 'red check passed',
   tests: 'tests passed',
+  smoke: 'smoke test passed',
   'spec-review': 'spec review approved',
   'quality-review': 'quality review approved',
   'integration-review': 'integration review approved',
@@ -66,7 +67,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
     case 'asked':
       return [[`asks: ${brief(event.question)}`, 'caution']];
     case 'answered':
-      return [[`answered: ${brief(event.answer)}`]];
+      return event.answer === undefined ? [] : [[`answered: ${brief(event.answer)}`]];
     case 'settled':
       return [settlement(event.settlement)];
     case 'ended':
@@ -100,6 +101,7 @@ function caveats({ name, result, detail, flaky = [] }: GateResult): Remark[] {
 
 function gateRemarks(gate: GateResult, stage: Stage | undefined): Remark[] {
   if (gate.result === 'pass') return gate.name in PASSES ? [[verdict(gate)]] : [];
+  if (gate.result === 'skipped' && !isUnproved(gate)) return [];
   if (gate.result === 'fail' && stage === 'check') return [[`reported done, but ${verdict(gate)}`, 'caution']];
   return [[verdict(gate), gate.result === 'skipped' ? 'quiet' : 'caution']];
 }

@@ -5,10 +5,11 @@ import type { RunStatus, TaskStatus } from '../../model/status.ts';
 import type { OpenFinding, Stage } from '../../model/work.ts';
 import type { Line } from '../screen.ts';
 import { brief, clock, command, cost, count, indent, section, shortCommit, table, toned } from './phrases.ts';
-import { unitId, unitName } from './phrases.ts';
+import { isUnproved, unitId, unitName } from './phrases.ts';
 
 const HEADLINE_TONES = { passed: 'good', failed: 'bad', paused: 'caution', running: 'strong' } as const;
 const STAGES: Record<Stage, string> = {
+  'pre-flight': 'in pre-flight',
   red: 'writing tests',
   'red-check': 'checking that its tests fail',
   green: 'writing code',
@@ -105,7 +106,7 @@ function unprovedGates(landed: TaskStatus[]): Line[] {
     `${name} ${result}${detail ? `: ${brief(detail)}` : ''}`;
   const owners = new Map<string, string[]>();
   for (const { id, gates } of landed) {
-    for (const gate of gates.filter(({ result }) => result === 'skipped' || result === 'inconclusive')) {
+    for (const gate of gates.filter((each) => isUnproved(each))) {
       const key = describe(gate);
       if (!owners.has(key)) owners.set(key, []);
       owners.get(key)!.push(unitName(id));

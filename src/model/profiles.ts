@@ -1,0 +1,29 @@
+/** A check on finished work that can send it back. `added` stands for all the reviewers that the user has added. */
+export type JudgeName = 'spec' | 'quality' | 'both' | 'added' | 'smoke';
+
+/** A profile is data for the one pipeline. */
+export interface Profile {
+  /** Those in one group run side by side. A group starts once the one before has passed. */
+  judges: JudgeName[][];
+  /** How long a chain of unlanded predecessors a task may start on. Zero turns early starts off. */
+  earlyStartDepth: number;
+  /** No task starts while another is under way, whatever `jobs` says. */
+  oneAtATime?: true;
+  /** The pre-flight agent also judges every task that has dependencies, and not only database tasks. */
+  preFlightsDependents?: true;
+}
+
+export const PROFILES = {
+  default: { judges: [['spec', 'quality', 'added'], ['smoke']], earlyStartDepth: 4 },
+  strict: {
+    judges: [['spec'], ['quality'], ['added'], ['smoke']],
+    earlyStartDepth: 0,
+    oneAtATime: true,
+    preFlightsDependents: true,
+  },
+  'two-stage': { judges: [['spec'], ['quality', 'added'], ['smoke']], earlyStartDepth: 0 },
+  light: { judges: [['both', 'added'], ['smoke']], earlyStartDepth: 4 },
+} satisfies Record<string, Profile>;
+
+export type ProfileName = keyof typeof PROFILES;
+export const PROFILE_NAMES = Object.keys(PROFILES) as [ProfileName, ...ProfileName[]];
