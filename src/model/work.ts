@@ -1,4 +1,5 @@
 import type { Checked } from './gates.ts';
+import type { Proof } from './proof.ts';
 import type { Finding, NamedTest, TestChange } from './reports.ts';
 import type { ReviewerRole, WriterRole } from './roles.ts';
 
@@ -70,6 +71,8 @@ export interface Work {
   question?: string;
   answers: Answer[];
   checked?: Checked;
+  /** In the proof loop, from the moment that the spec is frozen. */
+  proof?: Proof;
   /** By the judge's name. */
   looks: Record<string, Look>;
 }
