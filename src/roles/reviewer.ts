@@ -64,10 +64,6 @@ export const askForEvidence = (title: string, report: ReviewReport): string =>
     bullets(report.findings.filter(needsEvidence).map(({ message }) => message)),
   );
 
-/** Tells the next conversation what to avoid, and nothing of the discarded report. */
-export const afterViolation = (title: string, violation: string): string =>
-  paragraphs(title, `An earlier review of this commit was thrown away. ${violation} Only read.`);
-
 const STRICTNESS: Record<Strictness, string | undefined> = {
   lenient: 'In this project only a "critical" finding sends work back.',
   normal: undefined,

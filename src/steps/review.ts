@@ -3,17 +3,15 @@ import type { Config } from '../model/config.ts';
 import type { ReviewReport } from '../model/reports.ts';
 import type { ReviewInput, ReviewResult, StepCall } from '../model/steps.ts';
 import type { Change } from '../model/work.ts';
-import { askAgain, bullets, heading, paragraphs, type Prompt } from '../roles/prompt.ts';
-import { MAX_REPORTS, type Reading, REVIEW_REPORT } from '../roles/reports.ts';
-import { afterViolation, askForEvidence, needsEvidence, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
+import { bullets, heading, paragraphs, type Prompt } from '../roles/prompt.ts';
+import { type Reading, REVIEW_REPORT } from '../roles/reports.ts';
+import { askForEvidence, needsEvidence, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
 import { prepareDiff } from './prepared-diff.ts';
-import type { TurnRequest } from './turns.ts';
+import { sit, type SittingResult } from './sitting.ts';
 
-type Reply = { report: unknown } | { violation: string };
-
-interface Sitting {
+interface Hearing {
   context: StepContext;
   input: ReviewInput;
   workspace: Workspace;
@@ -36,83 +34,28 @@ export async function review(context: StepContext, input: ReviewInput, call: Ste
   return { ...result, touched: changed.map(({ path }) => path).filter((path) => cited.has(path)) };
 }
 
-async function getReport(
-  sitting: Sitting,
-): Promise<{ report: ReviewReport } | { aborted: string } | { failed: string }> {
-  const { context, input, call } = sitting;
+async function getReport(hearing: Hearing): Promise<SittingResult<ReviewReport>> {
+  const { context, input, workspace, call } = hearing;
   const { task, role } = input;
   const title = heading(role, 'review', context.tasks.get(task));
-  let conversation = `${call.key}/1`;
-  let followUp: string | undefined;
-  let askedForEvidence = false;
-  for (let nth = 1, invalid = 0; ; nth++) {
-    const reply = await ask(sitting, { id: `${call.key}/${nth}`, conversation, followUp });
-    if ('failed' in reply) return reply;
-
-    const reading = 'violation' in reply ? { faults: [reply.violation] } : await read(sitting, reply.report);
-    if ('aborted' in reading) return { aborted: `The ${role} cannot judge this (${reading.aborted})` };
-    if ('report' in reading) {
-      if (askedForEvidence || !reading.report.findings.some(needsEvidence)) return reading;
-      askedForEvidence = true;
-      followUp = askForEvidence(title, reading.report);
-      continue;
-    }
-
-    context.ledger.note({ type: 'notice', task, message: `The ${role}'s report was discarded. ${reading.faults[0]}` });
-    invalid += 1;
-    if (invalid === MAX_REPORTS)
-      return { failed: `The ${role} gave ${invalid} invalid reports. ${reading.faults.join(' ')}` };
-    if ('violation' in reply) {
-      conversation = `${call.key}/${nth + 1}`;
-      followUp = afterViolation(title, reply.violation);
-      askedForEvidence = false;
-    } else {
-      followUp = askAgain(title, reading.faults, reply.report);
-    }
-  }
-}
-
-/** A reply is kept with what its turn did to the folder, because a resumed run finds the folder in a later state. */
-async function ask(
-  sitting: Sitting,
-  turn: Pick<TurnRequest, 'id' | 'conversation' | 'followUp'>,
-): Promise<Reply | { failed: string }> {
-  const { context, input, workspace, call } = sitting;
-  const known = context.ledger.recall<Reply>(`${turn.id}/reply`);
-  if (known) return known;
-  const result = await context.turns.take({
-    ...turn,
-    task: input.task,
-    role: input.role,
-    assignment: addedReviewer(context, input),
-    prompt: await setUp(sitting, turn.conversation),
-    schema: REVIEW_REPORT.schema,
-    workspace: workspace.path,
-    env: {},
-    signal: call.signal,
+  const result = await sit(context, {
+    key: call.key,
+    title,
+    workspace,
+    commit: input.change.head,
+    turn: { task, role, assignment: addedReviewer(context, input), schema: REVIEW_REPORT.schema, signal: call.signal },
+    prompt: () => setUp(hearing),
+    read: (raw) => read(hearing, raw),
+    askFurther: (report) => (report.findings.some(needsEvidence) ? askForEvidence(title, report) : undefined),
   });
-  if ('failed' in result) return result;
-  const changed = await workspace.changesSince(input.change.head);
-  const reply: Reply =
-    changed.length > 0
-      ? { violation: `It changed ${changed.slice(0, 10).join(', ')}, and reviewers may change nothing.` }
-      : { report: withRelativePaths(result.report, workspace.path) };
-  context.ledger.remember(`${turn.id}/reply`, reply);
-  return reply;
+  return 'aborted' in result ? { aborted: `The ${role} cannot judge this (${result.aborted})` } : result;
 }
 
 const addedReviewer = ({ config }: StepContext, { lens }: ReviewInput): Config['reviewers'][string] | undefined =>
   typeof lens === 'object' ? config.reviewers[lens.added] : undefined;
 
-/** Agents often cite absolute paths, which mean nothing once the workspace is reused. */
-const withRelativePaths = (report: unknown, folder: string): unknown =>
-  JSON.parse(JSON.stringify(report ?? null), (_, value) =>
-    typeof value === 'string' ? value.replaceAll(`${folder}/`, '') : value,
-  );
-
-async function setUp({ context, input, workspace, since }: Sitting, conversation: string): Promise<Prompt> {
+async function setUp({ context, input, workspace, since }: Hearing): Promise<Prompt> {
   const { store, tasks, background } = context;
-  if (workspace.label() !== conversation) await workspace.checkout(input.change.head, conversation);
   // On the whole branch, the plan differs by the engine's own ticks.
   const ticked = input.branch && context.planPath;
   const [diff, diffSince] = await Promise.all([
@@ -149,7 +92,7 @@ async function setUp({ context, input, workspace, since }: Sitting, conversation
   });
 }
 
-async function read({ context: { store, config }, input }: Sitting, raw: unknown): Promise<Reading<ReviewReport>> {
+async function read({ context: { store, config }, input }: Hearing, raw: unknown): Promise<Reading<ReviewReport>> {
   const reading = REVIEW_REPORT.read(raw);
   if (!('report' in reading)) return reading;
   const { base, head } = input.change;

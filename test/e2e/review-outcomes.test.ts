@@ -122,7 +122,7 @@ test('a reviewer that changes anything is logged and replaced, and the third fai
   expect(it.turns().filter(({ prompt }) => prompt.includes('Tainted'))).toEqual([]);
   expect((await it.status()).tasks).toMatchObject([
     { state: 'landed', rounds: 0 },
-    { state: 'failed', reason: expect.stringContaining('It changed HEAD, and reviewers may change nothing') },
+    { state: 'failed', reason: expect.stringContaining('It changed HEAD, and only writers may change files') },
   ]);
   expect(it.git('diff', '--name-only', 'main', 'greenlit/plan')).toBe('src/w1.js\ntest/w1.test.js');
 });

@@ -1,0 +1,87 @@
+import { askAgain, paragraphs, type Prompt } from '../roles/prompt.ts';
+import { MAX_REPORTS, type Reading } from '../roles/reports.ts';
+import type { Workspace } from '../workspaces/pool.ts';
+import type { StepContext } from './context.ts';
+import type { TurnRequest } from './turns.ts';
+
+/** A read-only role's turns on one commit, until it gives a report that holds. */
+export interface Sitting<Report> {
+  /** Its turns are remembered under this. */
+  key: string;
+  /** The heading of each follow-up. */
+  title: string;
+  workspace: Workspace;
+  commit: string;
+  turn: Omit<TurnRequest, 'id' | 'conversation' | 'followUp' | 'prompt' | 'workspace' | 'env'>;
+  /** Called with the commit checked out. */
+  prompt(): Promise<Prompt>;
+  read(raw: unknown): Promise<Reading<Report>>;
+  /** What to ask, once in a conversation, about a report that is valid. */
+  askFurther?(report: Report): string | undefined;
+}
+
+export type SittingResult<Report> = { report: Report } | { aborted: string } | { failed: string };
+
+type Context = Pick<StepContext, 'turns' | 'ledger'>;
+type Reply = { report: unknown } | { violation: string };
+
+/** An invalid report is asked for again. After a step outside its role, a fresh conversation starts on a clean folder. */
+export async function sit<Report>(context: Context, sitting: Sitting<Report>): Promise<SittingResult<Report>> {
+  const { key, title } = sitting;
+  const { task, role } = sitting.turn;
+  let conversation = `${key}/1`;
+  let followUp: string | undefined;
+  let askedFurther = false;
+  for (let nth = 1, invalid = 0; ; nth++) {
+    const known = context.ledger.recall<Reply>(`${key}/${nth}/reply`);
+    const reply = known ?? (await ask(context, sitting, { id: `${key}/${nth}`, conversation, followUp }));
+    if ('failed' in reply) return reply;
+
+    const reading = 'violation' in reply ? { faults: [reply.violation] } : await sitting.read(reply.report);
+    if ('aborted' in reading) return reading;
+    if ('report' in reading) {
+      followUp = askedFurther ? undefined : sitting.askFurther?.(reading.report);
+      if (followUp === undefined) return reading;
+      askedFurther = true;
+      continue;
+    }
+
+    const message = `The ${role}'s report was discarded. ${reading.faults[0]}`;
+    if (!known) context.ledger.note({ type: 'notice', task, message });
+    invalid += 1;
+    if (invalid === MAX_REPORTS)
+      return { failed: `The ${role} gave ${invalid} invalid reports. ${reading.faults.join(' ')}` };
+    if ('violation' in reply) {
+      conversation = `${key}/${nth + 1}`;
+      // It is told what to avoid, and nothing of the discarded report.
+      followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Only read.`);
+      askedFurther = false;
+    } else {
+      followUp = askAgain(title, reading.faults, reply.report);
+    }
+  }
+}
+
+/** A reply is kept with what its turn did to the folder, because a resumed run finds the folder in a later state. */
+async function ask<Report>(
+  { turns, ledger }: Context,
+  { workspace, commit, turn, prompt }: Sitting<Report>,
+  which: Pick<TurnRequest, 'id' | 'conversation' | 'followUp'>,
+): Promise<Reply | { failed: string }> {
+  if (workspace.label() !== which.conversation) await workspace.checkout(commit, which.conversation);
+  const result = await turns.take({ ...turn, ...which, prompt: await prompt(), workspace: workspace.path, env: {} });
+  if ('failed' in result) return result;
+  const changed = await workspace.changesSince(commit);
+  const reply: Reply =
+    changed.length > 0
+      ? { violation: `It changed ${changed.slice(0, 10).join(', ')}, and only writers may change files.` }
+      : { report: withRelativePaths(result.report, workspace.path) };
+  ledger.remember(`${which.id}/reply`, reply);
+  return reply;
+}
+
+/** Agents often cite absolute paths, which mean nothing once the workspace is reused. */
+const withRelativePaths = (report: unknown, folder: string): unknown =>
+  JSON.parse(JSON.stringify(report ?? null), (_, value) =>
+    typeof value === 'string' ? value.replaceAll(`${folder}/`, '') : value,
+  );
