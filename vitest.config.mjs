@@ -13,6 +13,8 @@ const project = (name, include, exclude = []) => ({
 
 export default defineConfig({
   test: {
+    // The tests mostly wait on processes, so no core is held back for vitest itself.
+    maxWorkers: '100%',
     globalSetup: 'test/support/build.ts',
     projects: [
       project('default', ['test/**/*.test.ts'], ['test/live/**', 'test/toolchains/**']),

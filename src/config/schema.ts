@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROFILE_NAMES } from '../model/profiles.ts';
 import { PIPELINE_ROLES, ROLES } from '../model/roles.ts';
 import { choice, count, duration, section, sectionOf, text } from './values.ts';

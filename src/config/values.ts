@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggest } from './problems.ts';
 
 /** Keys and their values. Any other key is refused, with the nearest right one. */

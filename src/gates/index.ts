@@ -74,6 +74,11 @@ export class Gates {
     };
   }
 
+  /** Has the results ready that a change on this commit will be compared with. */
+  async prefetch(commit: string, signal: AbortSignal): Promise<void> {
+    await this.#suiteBefore(await this.#lab({ base: commit, head: commit }, signal), commit);
+  }
+
   async suiteAt(commit: string, signal: AbortSignal): Promise<Checked> {
     return { gates: (await this.#commandsAt(commit, signal)).gates };
   }

@@ -1,4 +1,5 @@
 import type { Change } from '../model/work.ts';
+import type { ObjectReader } from './object-reader.ts';
 import type { Git } from './run-git.ts';
 
 export interface ChangedFile {
@@ -37,18 +38,24 @@ export function rawEntries(fields: string[]): RawEntry[] {
   return entries;
 }
 
-export async function listChangedFiles(git: Git, { base, head }: Change): Promise<ChangedFile[]> {
+export async function listChangedFiles(
+  git: Git,
+  objects: ObjectReader,
+  { base, head }: Change,
+): Promise<ChangedFile[]> {
   const { fields } = await git([...DIFF_TREE, '-z', '--raw', '--numstat', base, head]);
   const entries = rawEntries(fields);
-  if (entries.length === 0) return [];
   const lineCounts = fields.slice(entries.length * 2);
-  const input = entries.map(({ id }) => `${id}\n`).join('');
-  const sizes = (await git(['cat-file', '--batch-check=%(objectsize)'], { input })).text.split('\n');
+  const blobs = await Promise.all(
+    entries.map(({ id, status, mode }) =>
+      status === 'deleted' || mode === SUBMODULE_MODE ? undefined : objects.ask('info', id),
+    ),
+  );
   return entries.map(({ path, status, mode }, at) => ({
     path,
     status,
     mode,
-    size: status === 'deleted' || mode === SUBMODULE_MODE ? 0 : Number(sizes[at]),
+    size: blobs[at]?.size ?? 0,
     binary: lineCounts[at]?.startsWith('-') === true,
   }));
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { GreenlitError } from '../model/errors.ts';
 import { commitFiles, type CommitFiles } from './commit-files.ts';
+import { ObjectReader } from './object-reader.ts';
 import { bindGit, type Git } from './run-git.ts';
 
 const FATAL = 128;
@@ -108,7 +109,7 @@ export class Repository {
   }
 
   files(commit: string): Promise<CommitFiles> {
-    return commitFiles(this.git, commit);
+    return commitFiles(this.git, new ObjectReader({ cwd: this.root }), commit);
   }
 }
 

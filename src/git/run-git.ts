@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 import { GreenlitError } from '../model/errors.ts';
 
@@ -38,17 +38,27 @@ export function bindGit(bound: GitOptions): Git {
   return (args, options) => runGit(args, { ...bound, ...options, env: { ...bound.env, ...options?.env } });
 }
 
-function runGit(args: string[], { cwd, env, input, answers = [], unattendedMs }: GitOptions): Promise<GitOutput> {
+export function spawnGit(args: string[], { cwd, env, unattendedMs }: GitOptions): ChildProcessWithoutNullStreams {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
+  const detached = unattendedMs !== undefined;
+  return spawn('git', [...RUN_NOTHING, ...args], { cwd, env: { ...inherited, ...ENV, ...env }, detached });
+}
+
+export const gitFailed = (
+  name: string | undefined,
+  cwd: string,
+  reason: string,
+  hint = 'Mend what git reports, then run the command again.',
+  cause?: unknown,
+): GreenlitError => new GreenlitError('git-failed', `git ${name} failed in ${cwd}: ${reason}`, { hint, cause });
+
+function runGit(args: string[], options: GitOptions): Promise<GitOutput> {
+  const { cwd, input, answers = [], unattendedMs } = options;
   const name = args[0] === '-c' ? args[2] : args[0];
   return new Promise((resolve, reject) => {
-    const fail = (reason: string, hint: string, cause?: unknown): void =>
-      reject(new GreenlitError('git-failed', `git ${name} failed in ${cwd}: ${reason}`, { hint, cause }));
-    const child = spawn('git', [...RUN_NOTHING, ...args], {
-      cwd,
-      env: { ...inherited, ...ENV, ...env },
-      detached: unattendedMs !== undefined,
-    });
+    const fail = (reason: string, hint?: string, cause?: unknown): void =>
+      reject(gitFailed(name, cwd, reason, hint, cause));
+    const child = spawnGit(args, options);
     const giveUp = (): void => {
       fail(`it did not end within ${unattendedMs! / 1000} s`, 'Run the command again.');
       process.kill(-child.pid!, 'SIGKILL');
@@ -64,8 +74,7 @@ function runGit(args: string[], { cwd, env, input, answers = [], unattendedMs }:
     child.stdin.on('error', () => {}).end(input);
     child.on('close', (code, signal) => {
       if (code === 0 || (code !== null && answers.includes(code))) resolve(output(code, Buffer.concat(stdout), stderr));
-      else
-        fail(stderr.trim() || `it ended with ${code ?? signal}`, 'Mend what git reports, then run the command again.');
+      else fail(stderr.trim() || `it ended with ${code ?? signal}`);
     });
   });
 }

@@ -6,9 +6,11 @@ import { DIFF_TREE, listChangedFiles, rawEntries, type ChangedFile } from './cha
 import { commitFiles, readFileAt, type CommitFiles } from './commit-files.ts';
 import { contentSettings, readSettings, writeGitDir, type Setting } from './git-dir.ts';
 import { writeInternalCommit } from './internal-commit.ts';
+import { ObjectReader } from './object-reader.ts';
 import { copyObjects, moveRef } from './publish.ts';
+import { Recent } from './recent.ts';
 import { gitTooOld, type Repository } from './repository.ts';
-import { bindGit, type Git } from './run-git.ts';
+import { bindGit, type Git, gitFailed } from './run-git.ts';
 import { commitTreeAsUser } from './signing.ts';
 
 export type { ChangedFile };
@@ -40,13 +42,18 @@ export class Store {
   readonly #repository: Repository;
   readonly #git: Git;
   readonly #trees = new Map<string, string>();
-  readonly #changedFiles = new Map<string, ChangedFile[]>();
+  readonly #objects: ObjectReader;
+  readonly #changedFiles = new Recent<ChangedFile[]>(200);
+  readonly #files = new Recent<CommitFiles>(6);
+  readonly #diffs = new Recent<string>(4);
 
   private constructor(repository: Repository, folder: string, userSettings: Setting[]) {
     this.folder = folder;
     this.userSettings = userSettings;
     this.#repository = repository;
-    this.#git = bindGit({ cwd: folder, env: { GIT_DIR: folder } });
+    const place = { cwd: folder, env: { GIT_DIR: folder } };
+    this.#git = bindGit(place);
+    this.#objects = new ObjectReader(place);
   }
 
   static async open(repository: Repository, folder: string): Promise<Store> {
@@ -63,7 +70,8 @@ export class Store {
   }
 
   async treeOf(commit: string): Promise<string> {
-    const tree = this.#trees.get(commit) ?? (await this.#git(['rev-parse', '--verify', `${commit}^{tree}`])).text;
+    const tree = this.#trees.get(commit) ?? (await this.#objects.ask('info', `${commit}^{tree}`))?.id;
+    if (tree === undefined) throw gitFailed('cat-file', this.folder, `there is no commit ${commit}`);
     this.#trees.set(commit, tree);
     return tree;
   }
@@ -157,10 +165,10 @@ export class Store {
 
   /** A rename is a deletion and an addition. */
   async changedFiles(change: Change): Promise<ChangedFile[]> {
-    const key = `${change.base} ${change.head}`;
-    const files = this.#changedFiles.get(key) ?? (await listChangedFiles(this.#git, change));
-    this.#changedFiles.set(key, files);
-    return [...files];
+    const list = (): Promise<ChangedFile[]> => listChangedFiles(this.#git, this.#objects, change);
+    return change.base === change.head
+      ? []
+      : [...(await this.#changedFiles.get(`${change.base} ${change.head}`, list))];
   }
 
   /** With no work tree and no index, git reads no `.gitattributes` here, so none can mark text as binary. */
@@ -169,17 +177,16 @@ export class Store {
     { paths, context = 3 }: { paths?: string[]; context?: number } = {},
   ): Promise<string> {
     if (paths?.length === 0) return '';
-    return (
-      await this.#git([...DIFF_TREE, `--unified=${context}`, '-p', base, head, '--', ...(paths ?? [])])
-    ).bytes.toString();
+    const query = [...DIFF_TREE, `--unified=${context}`, '-p', base, head, '--', ...(paths ?? [])];
+    return this.#diffs.get(query.join('\0'), async () => (await this.#git(query)).bytes.toString());
   }
 
   files(commit: string): Promise<CommitFiles> {
-    return commitFiles(this.#git, commit);
+    return this.#files.get(commit, () => commitFiles(this.#git, this.#objects, commit));
   }
 
   /** Undefined for a missing path or a folder. */
   read(commit: string, path: string): Promise<string | undefined> {
-    return readFileAt(this.#git, commit, path);
+    return readFileAt(this.#objects, commit, path);
   }
 }

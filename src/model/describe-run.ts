@@ -39,6 +39,8 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
     ...describeSpend(record.spend),
     flags: record.flags,
     elapsedMs: record.elapsedMs,
+    stageMs: record.accounts.stageMs,
+    wasted: record.accounts.wasted,
     baseline: record.baseline,
     manualSteps: record.manualSteps,
     tasks: tasks.map(describe),

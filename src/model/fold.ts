@@ -1,3 +1,4 @@
+import { Accounts } from './accounts.ts';
 import type { AgentFault, Usage } from './agent.ts';
 import type { ManualStep, PlannedTask, Recorded, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
@@ -40,6 +41,7 @@ export class RunRecord {
   tip: string | undefined;
   commits = 0;
   readonly spend = noSpend();
+  readonly accounts = new Accounts();
   readonly byRole: Partial<Record<Role, Spend>> = {};
   elapsedMs = 0;
   #lastAt = 0;
@@ -101,7 +103,9 @@ export class RunRecord {
         break;
     }
     const unit = 'task' in event ? this.unit(event.task ?? '') : undefined;
-    if (unit) applyToUnit(unit, event);
+    if (!unit) return;
+    this.accounts.apply(event, unit, this.elapsedMs);
+    applyToUnit(unit, event);
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Accounts } from './accounts.ts';
 import type { ManualStep, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
 import type { Role } from './roles.ts';
@@ -69,4 +70,6 @@ export interface RunStatus extends SpendStatus {
   byRole: Partial<Record<Role, SpendStatus>>;
   /** Time spent running, pauses left out. */
   elapsedMs: number;
+  stageMs: Accounts['stageMs'];
+  wasted: Accounts['wasted'];
 }

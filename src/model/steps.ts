@@ -63,6 +63,8 @@ export interface StepFunctions {
     database: boolean;
     binding: boolean;
   };
+  /** Does, while a writer works, what the checks of a change on this commit will need. */
+  lookAhead(input: { commit: string }): null;
   smoke(input: Change): Checked;
   write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
   /** `tests` are the named tests that are now proved to fail. */

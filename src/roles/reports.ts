@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
 
 const text = z.string().trim().min(1);

@@ -2,6 +2,7 @@ import type { StepImplementations } from '../model/steps.ts';
 import { advance, combine, sameCode, shelve } from './branch.ts';
 import type { StepContext } from './context.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
+import { lookAhead } from './look-ahead.ts';
 import { plan } from './plan.ts';
 import { preFlight } from './pre-flight.ts';
 import { propose } from './propose.ts';
@@ -17,6 +18,7 @@ export function createSteps(context: StepContext): StepImplementations {
     plan: (_, call) => plan(context, call),
     preFlight: (input) => preFlight(context, input),
     smoke: (input, { signal }) => gates.smoke(input, signal),
+    lookAhead: (input, call) => lookAhead(context, input.commit, call),
     write: (input, call) => write(context, input, call),
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),

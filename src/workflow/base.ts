@@ -2,7 +2,7 @@ import type { Basis } from './board.ts';
 import { conflicted } from './merge-queue.ts';
 import type { Unit } from './unit.ts';
 
-export const basisOf = ({ run, id }: Unit): Basis | undefined => run.board.basis(id, run.profile.earlyStartDepth);
+export const basisOf = ({ run, id }: Unit): Basis | undefined => run.board.basis(id, run.earlyStarts.depth);
 
 /** Waits for a slot and for something sound to build on. The base is chosen last, so that it is the freshest. */
 export async function findBase(unit: Unit): Promise<{ commit: string; startedEarly: boolean }> {

@@ -2,6 +2,7 @@ import type { Profile } from '../model/profiles.ts';
 import type { RunInput } from '../model/run-input.ts';
 import type { Steps } from '../model/steps.ts';
 import type { Board } from './board.ts';
+import type { EarlyStarts } from './early-starts.ts';
 import type { MergeQueue } from './merge-queue.ts';
 import type { Planning } from './planning.ts';
 import type { Restarts } from './restarts.ts';
@@ -13,6 +14,7 @@ export interface RunContext {
   input: RunInput;
   profile: Profile;
   board: Board;
+  earlyStarts: EarlyStarts;
   planning: Planning;
   queue: MergeQueue;
   restarts: Restarts;

@@ -41,6 +41,8 @@ async function write(unit: Unit, phase: Phase): Promise<Ending | undefined> {
   await unit.takeWriterSlot();
   const { work } = unit;
   const needs = unit.run.board.changesOfNeeds(unit.id);
+  // Nothing waits for this: it only moves work from after the turn to during it.
+  if (phase === 'green') void unit.steps.start('lookAhead', unit.key('look-ahead'), { commit: work.change.base });
   const result = await unit.steps.start('write', unit.key(phase), { task: unit.id, phase, work, needs });
   // The slot is kept from RED into GREEN, so that `jobs` also bounds the tasks that are half written.
   if (phase !== 'red') unit.releaseWriterSlot();

@@ -26,8 +26,11 @@ export async function review(unit: Unit): Promise<Ending | undefined> {
     }
     const judged = verdicts.filter((verdict) => 'problems' in verdict);
     const problems = judged.flatMap((verdict) => verdict.problems);
-    if (problems.length > 0) return unit.sendBack('fix', problems, judged.find(({ merged }) => merged)?.merged);
+    if (problems.length === 0) continue;
+    unit.run.earlyStarts.reviewed(true);
+    return unit.sendBack('fix', problems, judged.find(({ merged }) => merged)?.merged);
   }
+  unit.run.earlyStarts.reviewed(false);
   unit.save({ stage: 'merge' });
   return undefined;
 }

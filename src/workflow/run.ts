@@ -3,6 +3,7 @@ import type { RunInput, Settlement } from '../model/run-input.ts';
 import { JOBS_CHANNEL, type Steps } from '../model/steps.ts';
 import { Board } from './board.ts';
 import type { RunContext } from './context.ts';
+import { EarlyStarts } from './early-starts.ts';
 import { integrate } from './integration.ts';
 import { MergeQueue } from './merge-queue.ts';
 import { Planning } from './planning.ts';
@@ -20,6 +21,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
     input,
     board,
     profile: PROFILES[input.profile],
+    earlyStarts: new EarlyStarts(PROFILES[input.profile].earlyStartDepth),
     planning: new Planning(steps, board, input),
     queue: new MergeQueue(steps, board),
     restarts: new Restarts(),

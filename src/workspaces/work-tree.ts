@@ -21,8 +21,10 @@ export class WorkTree {
   readonly path: string;
   readonly index: string;
   readonly git: Git;
+  readonly #keepsCargoOutput: boolean;
 
-  constructor(path: string, index: string, env: Record<string, string>) {
+  constructor(path: string, index: string, env: Record<string, string>, keepsCargoOutput = true) {
+    this.#keepsCargoOutput = keepsCargoOutput;
     this.path = path;
     this.index = index;
     this.git = bindGit({ cwd: path, env: { ...env, GIT_WORK_TREE: path, GIT_INDEX_FILE: index } });
@@ -42,6 +44,13 @@ export class WorkTree {
   /** The outermost untracked paths, ignored or not, that hold nothing of `keep`. */
   async untracked(keep: string[]): Promise<string[]> {
     return this.#around(await this.#list('--others', '--directory'), keep).map(fromRaw);
+  }
+
+  /** What was edited, deleted or added since the checkout, ignored files too. */
+  async differences(): Promise<string[]> {
+    return [...new Set(await this.#list('--modified', '--others', '--directory'))].map((raw) =>
+      fromRaw(raw).replace(/\/$/, ''),
+    );
   }
 
   /** The commit that each submodule is pinned to, by path. */
@@ -76,7 +85,9 @@ export class WorkTree {
     const entries = await this.#list('-t', '--stage', '--others', '--directory');
     const tagged = (tag: string): string[] =>
       entries.filter((entry) => entry[0] === tag).map((entry) => entry.slice(2));
-    const strays = this.#around(tagged('?'), keep).filter((raw) => !isCargoOutput(this.path, fromRaw(raw)));
+    const strays = this.#around(tagged('?'), keep).filter(
+      (raw) => !(this.#keepsCargoOutput && isCargoOutput(this.path, fromRaw(raw))),
+    );
     await Promise.all(strays.map((raw) => remove(this.#resolve(raw))));
 
     // git tracks no folder's permissions, and never lists a `.git`.

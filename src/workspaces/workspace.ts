@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
@@ -5,7 +6,6 @@ import { Pause } from '../model/errors.ts';
 import { isAt, writeAgentGitDir } from './agent-git-dir.ts';
 import type { CopiedFiles } from './copied-files.ts';
 import { prepareDependencies, type Prepared, type SetupContext } from './dependencies/prepare.ts';
-import { remove } from './remove.ts';
 import type { Slot, WorkspaceKind } from './slot.ts';
 import { checkoutWithSubmodules } from './submodules.ts';
 import { WorkTree } from './work-tree.ts';
@@ -39,7 +39,13 @@ export class Workspace {
     this.#kind = kind;
     this.#slot = slot;
     this.#context = context;
-    this.#tree = new WorkTree(slot.work, join(slot.indexes, 'index'), { GIT_DIR: context.store.folder });
+    // Cargo's output would be blamed on the next reviewer.
+    this.#tree = new WorkTree(
+      slot.work,
+      join(slot.indexes, 'index'),
+      { GIT_DIR: context.store.folder },
+      kind !== 'reviewer',
+    );
   }
 
   /** Makes the files and HEAD exactly `commit`. Only dependencies, Cargo's output and copied files are there besides. */
@@ -48,14 +54,15 @@ export class Workspace {
     this.#slot.update({ label: undefined, checkedOutSince: true, ...(this.#kind === 'gate' && { unverified: true }) });
     const keep = this.#slot.state.installed?.paths ?? [];
     await checkoutWithSubmodules(this.#tree, commit, { keep, source: repository.root, store: store.folder });
-    if (this.#kind === 'reviewer') {
-      // Even Cargo's output goes, or it would be blamed on the next reviewer.
-      await Promise.all((await this.#tree.untracked([])).map((path) => remove(join(this.path, path))));
-    }
     await writeAgentGitDir(this.#tree, commit, repository, store);
     const copied = this.#kind === 'reviewer' ? [] : await copiedFiles.copyTo(this.path);
     this.#slot.update({ label, copied });
     this.#untouched = true;
+  }
+
+  /** Its first checkout will have to write every file. */
+  get isNew(): boolean {
+    return !existsSync(this.#tree.index);
   }
 
   /** The label of this owner's last completed checkout or relabel. */
@@ -77,11 +84,9 @@ export class Workspace {
 
   /** All that differs from the checkout of `commit`, where nothing was set up: files, ignored ones too, and HEAD. */
   async changesSince(commit: string): Promise<string[]> {
-    const untracked = await this.#tree.untracked([]);
-    const head = await this.snapshot(commit);
-    const edited = head === commit ? [] : await this.#context.store.changedFiles({ base: commit, head });
-    const moved = (await isAt(this.#tree, commit)) ? [] : ['HEAD'];
-    return [...new Set([...edited.map(({ path }) => path), ...untracked, ...moved])];
+    if (!this.#isHeld()) throw new WorkspaceLost();
+    const [differing, stayed] = await Promise.all([this.#tree.differences(), isAt(this.#tree, commit)]);
+    return stayed ? differing : [...differing, 'HEAD'];
   }
 
   /** Commits the files as they are on top of `parent`, or returns `parent` when nothing differs. */

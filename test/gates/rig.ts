@@ -22,6 +22,7 @@ export const results = ({ gates }) => Object.fromEntries(gates.map(({ name, resu
 const taskWith = (files = {}) => ({
   id: '1',
   verifiesOnly: false,
+  commands: [],
   files: Object.entries(files).map(([path, action]) => ({ path, action })),
 });
 

@@ -139,3 +139,10 @@ test('says when git is too old', async () => {
   vi.stubEnv('PATH', scratch);
   await expect(openStore(root)).rejects.toMatchObject({ code: 'git-failed', message: expect.stringContaining('2.38') });
 });
+
+test('look-ups sent together each get their own answer, whatever the names and sizes', async () => {
+  const files = { 'large.txt': 'line\n'.repeat(100_000), 'empty.txt': '', 'two\nlines.txt': 'odd', 'src/a.txt': 'a' };
+  const { store, base } = await open(files);
+  const paths = ['large.txt', 'no\nsuch file', 'empty.txt', 'src', 'two\nlines.txt', 'gone.txt', 'src/a.txt'];
+  expect(await Promise.all(paths.map((path) => store.read(base, path)))).toEqual(paths.map((path) => files[path]));
+});

@@ -26,7 +26,13 @@ test('a shell reads a printed command as the words that it was made of', () => {
 test('a passed run still shows its risks, its findings and the gates that proved nothing', () => {
   const finding = (plane, message, evidence) => ({ task: '1', severity: 'minor', plane, message, evidence });
   const events = [
-    { type: 'planned', title: 'Notes', branch: 'greenlit/plan', tasks: [{ id: '1', title: 'Note', needs: [] }] },
+    {
+      type: 'planned',
+      manualSteps: [],
+      title: 'Notes',
+      branch: 'greenlit/plan',
+      tasks: [{ id: '1', title: 'Note', needs: [] }],
+    },
     { type: 'gate', task: '1', gate: { name: 'red', result: 'inconclusive', detail: 'No result for each test.' } },
     { type: 'reviewed', task: '1', open: [finding('C', 'May be slow', 'a guess'), finding('A', 'Odd name', 'a.js:1')] },
     { type: 'settled', task: '1', settlement: { state: 'landed', change: { base: 'a', head: 'b' } } },

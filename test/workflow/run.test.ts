@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { INTEGRATION } from '../../src/model/plan.ts';
+import { EarlyStarts } from '../../src/workflow/early-starts.ts';
 import { Simulation } from './simulation.ts';
 
 /** `{ 'tests b': 2 }` makes that happen to task b the first two times that it could. */
@@ -25,6 +26,13 @@ describe('early starts', () => {
     const [{ work }] = turnsOf(run, 'c');
     expect(work.startedEarly).toBe(true);
     expect(Object.keys(run.commits.tree(work.change.base)).sort()).toEqual(['a', 'b']);
+  });
+
+  test('the depth shrinks once most recent reviews reject, and grows back as they approve', () => {
+    const early = new EarlyStarts(4);
+    const after = (...outcomes) => outcomes.map((rejected) => (early.reviewed(rejected), early.depth));
+    expect(after(...Array(9).fill(true))).toEqual([4, 4, 4, 4, 3, 2, 1, 0, 0]);
+    expect(after(false, false, false, false)).toEqual([1, 2, 3, 4]);
   });
 
   test('it waits while they conflict', async () => {

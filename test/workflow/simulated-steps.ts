@@ -43,6 +43,7 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       const [result] = gate('pre-flight', happens('unready', key, nameOf(task))).gates;
       return { gate: result, facts: [], database: false, binding: false };
     },
+    lookAhead: () => null,
     smoke: ({ head }, key) => judge('smoke', happens('smoke', key), head),
     plan() {
       const ids = (what) => pin.units.map(({ id }) => id).filter((id) => happens(what, nameOf(id)));

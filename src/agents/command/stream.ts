@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentFault, TurnOutcome } from '../../model/agent.ts';
 import { brief, isObject, type JsonObject, type Listener, type StreamReader } from '../reader.ts';
 import { LastObject } from './last-object.ts';

@@ -1,10 +1,11 @@
 import { status } from '../../api/status.ts';
 import { stdout } from '../../terminal/screen.ts';
+import { accounts } from '../../terminal/wording/accounts.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
 import { planFromHere } from '../plan-path.ts';
 
 export async function statusCommand(flags: { run?: string; json?: boolean }): Promise<void> {
   const run = await status({ run: flags.run });
   if (flags.json) stdout.json(run, 2);
-  else stdout.print([...summary(run), ...nextSteps(run, await planFromHere(run.plan))]);
+  else stdout.print([...summary(run), ...accounts(run), ...nextSteps(run, await planFromHere(run.plan))]);
 }

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { StepCall } from '../model/steps.ts';
+import type { StepContext } from './context.ts';
+
+/** Lets the turn that this runs beside get started, and does nothing for one that is over at once. */
+const HEAD_START_MS = 500;
+const REVIEWERS = 2;
+
+/** Runs the suite on the base, and fills the pool. A fault here shows again where the result is really needed. */
+export async function lookAhead(
+  { gates, pool }: StepContext,
+  commit: string,
+  { key, signal }: StepCall,
+): Promise<null> {
+  const owners = Array.from({ length: REVIEWERS }, (_, at) => `${key}/${at}`);
+  try {
+    await sleep(HEAD_START_MS, undefined, { signal });
+    for (const owner of owners) {
+      const workspace = await pool.lease('reviewer', owner);
+      if (workspace.isNew) await workspace.checkout(commit);
+    }
+    for (const owner of owners) await pool.release(owner);
+    await gates.prefetch(commit, signal);
+  } catch {
+    for (const owner of owners) await pool.release(owner);
+  }
+  return null;
+}
