@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { assignmentFor, assignRoles } from '../agents/assign.ts';
+import { readGuardrails } from '../config/guardrails/index.ts';
 import { loadConfig } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
@@ -9,6 +10,7 @@ import { Repository } from '../git/repository.ts';
 import { requireSigning } from '../git/signing.ts';
 import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
+import type { Guardrail } from '../model/guardrails.ts';
 import type { Plan } from '../model/plan.ts';
 import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
 import { parsePlan, readPlan } from '../plans/index.ts';
@@ -28,6 +30,7 @@ export interface CheckResult {
   plan?: Plan;
   commands?: Commands;
   agents?: Partial<Record<Role, Assignment>>;
+  guardrails?: Guardrail[];
   /** Each of these would stop a run. */
   problems: GreenlitError[];
   notices: string[];
@@ -45,8 +48,8 @@ export interface Inspection extends CheckResult {
 
 /** Reads the plan and finds all that the machine lacks. Calls no agent and changes nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const { plan, commands, agents, problems, notices } = await inspect(options);
-  return { plan, commands, agents, problems, notices };
+  const { plan, commands, agents, problems, notices, rootFiles } = await inspect(options);
+  return { plan, commands, agents, guardrails: readGuardrails(rootFiles?.guardrails).rules, problems, notices };
 }
 
 export async function inspect({ cwd = process.cwd(), plan: path, planText, agent }: CheckOptions): Promise<Inspection> {

@@ -1,14 +1,20 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SMOKE_FILE } from '../gates/smoke.ts';
+import { GUARDRAILS_FILE } from '../model/guardrails.ts';
 
 /** Files that govern a run. They are read from the user's checkout and pinned, so that no agent's edit counts. */
 export interface RootFiles {
   smoke?: string;
   projectState?: string;
+  guardrails?: string;
 }
 
-const NAMES: Record<keyof RootFiles, string> = { smoke: SMOKE_FILE, projectState: 'PROJECT_STATE.md' };
+const NAMES: Record<keyof RootFiles, string> = {
+  smoke: SMOKE_FILE,
+  projectState: 'PROJECT_STATE.md',
+  guardrails: GUARDRAILS_FILE,
+};
 
 export async function readRootFiles(root: string): Promise<RootFiles> {
   const texts = Object.entries(NAMES).map(async ([key, name]) => {

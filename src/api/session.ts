@@ -1,3 +1,4 @@
+import { readGuardrails } from '../config/guardrails/index.ts';
 import { Containment } from '../containment/index.ts';
 import type { Survey } from '../containment/sandbox.ts';
 import type { Journal } from '../drivers/embedded/journal.ts';
@@ -75,6 +76,7 @@ export async function stepContext(
   });
   const { mask, variables } = await readSettings(repository, copy);
   const bench = new Bench({ mask, config, store, pool, supervisor: containment.launcher('gate'), folder: path });
+  const guardrails = readGuardrails(rootFiles.guardrails);
   const host = { containment, root: repository.root };
   return {
     name,
@@ -96,6 +98,7 @@ export async function stepContext(
       additions: config.prompts,
       preamble: plan.preamble,
       projectState: rootFiles.projectState,
+      guardrails,
     },
     gates: new Gates({
       bench,
@@ -103,6 +106,7 @@ export async function stepContext(
       commands,
       start: input.base,
       smoke: rootFiles.smoke,
+      guardrails: guardrails.rules,
       acceptFailures: config.acceptFailures,
       planPath: session.planPath,
       folder: path,

@@ -1,5 +1,6 @@
 import type { Store } from '../git/store.ts';
 import { type Checked, failures, type GateResult } from '../model/gates.ts';
+import type { Guardrail } from '../model/guardrails.ts';
 import type { Task } from '../model/plan.ts';
 import type { StepResult } from '../model/steps.ts';
 import type { Change, Red, Work } from '../model/work.ts';
@@ -27,6 +28,7 @@ export interface GatesOptions {
   acceptFailures: boolean;
   /** The text of smoke_test.sh. */
   smoke?: string | undefined;
+  guardrails?: Guardrail[];
   planPath: string;
   /** The run's folder. */
   folder: string;
@@ -101,7 +103,8 @@ export class Gates {
       commandGates(lab, exam),
       this.#suiteBefore(lab, change.base),
     ]);
-    const evidence = { lab, task, work, files, before, after: results.test, planPath: this.#options.planPath };
+    const { planPath, guardrails = [] } = this.#options;
+    const evidence = { lab, task, work, files, before, after: results.test, planPath, guardrails };
     const suitePasses = gates[0]!.result !== 'fail';
     const [integrity, own] = await Promise.all([
       checkIntegrity(evidence, suitePasses),

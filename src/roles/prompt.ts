@@ -1,3 +1,4 @@
+import type { Guardrails } from '../model/guardrails.ts';
 import type { Task } from '../model/plan.ts';
 import type { Role } from '../model/roles.ts';
 import type { Answer } from '../model/work.ts';
@@ -16,9 +17,11 @@ export interface Background {
   preamble: string;
   /** The repository's PROJECT_STATE.md. */
   projectState?: string | undefined;
+  guardrails: Guardrails;
 }
 
 const MAX_ECHO_CHARS = 20_000;
+const GUARDRAILS = `The guardrails are the user's rules for every change. They outrank the task, and no edit of GUARDRAILS.md alters them. In a review, hold the diff to each one: a breach is an "important" finding.`;
 
 type Part = string | false | undefined;
 
@@ -35,9 +38,14 @@ export function section(tag: string, text: string | undefined): string | undefin
   return `<${name}>\n${text.trimEnd()}\n</${name}>`;
 }
 
-export const backgroundFor = (role: Role, { guidance, additions, preamble, projectState }: Background): string =>
+export const backgroundFor = (
+  role: Role,
+  { guidance, additions, preamble, projectState, guardrails }: Background,
+): string =>
   paragraphs(
     section('repository-guidance', guidance),
+    guardrails.rules.length > 0 && GUARDRAILS,
+    section('guardrails', guardrails.general),
     section('instructions-from-the-user', additions[role]),
     section('state-of-the-project', projectState),
     section('about-the-plan', preamble),

@@ -38,6 +38,8 @@ export interface ReviewerFacts {
   addedDuty: string | undefined;
   /** For pre-flight: the tasks that are under way. */
   active: string[] | undefined;
+  /** The guardrails for these files, and the task's files that the diff does not show. */
+  handOff: string;
   diff: string;
   /** What has changed since this reviewer's earlier look. */
   diffSince: string | undefined;
@@ -104,6 +106,7 @@ export function reviewerPrompt(facts: ReviewerFacts): Prompt {
       reviewer.duty,
       backgroundFor(role, background),
       task ? taskSection(task) : section('purpose', purpose),
+      facts.handOff,
       answersSection(input.answers),
       section('checks-run-by-the-engine', bullets(gates ?? [])),
       section('tasks-under-way', bullets(facts.active ?? [])),

@@ -21,6 +21,8 @@ export interface WriterFacts {
   work: Work;
   /** What the tasks that it needs now provide. */
   interfaces: string;
+  /** The task's own guardrails and files. */
+  handOff: string;
   /** Other tasks of the plan, which it might turn out to need. */
   others: Task[];
   testCommand: string | undefined;
@@ -59,6 +61,7 @@ export function writerPrompt(facts: WriterFacts): Prompt {
       section('other-tasks-of-the-plan', bullets(facts.others.map(({ id, title }) => `${id}: ${title.slice(0, 100)}`))),
       section('provided-by-earlier-tasks', facts.interfaces),
       task ? taskSection(task) : branchTask(work),
+      facts.handOff,
       phase === 'fix' && workSoFar(work),
     ),
     instruction: paragraphs(

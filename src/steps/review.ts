@@ -8,6 +8,7 @@ import { type Reading, REVIEW_REPORT } from '../roles/reports.ts';
 import { askForEvidence, needsEvidence, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
+import { handOff } from './hand-off.ts';
 import { prepareDiff } from './prepared-diff.ts';
 import { sit, type SittingResult } from './sitting.ts';
 
@@ -87,6 +88,11 @@ async function setUp({ context, input, workspace, since }: Hearing): Promise<Pro
     addedDuty: addedReviewer(context, input)?.prompt,
     task: tasks.get(input.task),
     purpose,
+    handOff: await handOff(context, {
+      commit: input.change.head,
+      paths: tasks.get(input.task)?.files.map(({ path }) => path) ?? [],
+      inDiff: (await store.changedFiles(input.change)).map(({ path }) => path),
+    }),
     diff,
     diffSince,
   });

@@ -9,6 +9,7 @@ import { MAX_REPORTS, type Reading, WRITER_REPORT } from '../roles/reports.ts';
 import { writerPrompt } from '../roles/writer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
+import { handOff } from './hand-off.ts';
 import { describeInterfaces } from './interfaces.ts';
 
 type Written = StepResult<'write'>;
@@ -63,6 +64,7 @@ async function getReport(
     phase,
     work,
     interfaces,
+    handOff: await handOff(context, { commit: work.change.head, paths: task?.files.map(({ path }) => path) ?? [] }),
     setupFailure,
     others: neighbours(context, task),
   };

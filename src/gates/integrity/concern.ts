@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { ChangedFile } from '../../git/store.ts';
+import type { Guardrail } from '../../model/guardrails.ts';
 import type { Task } from '../../model/plan.ts';
 import type { Work } from '../../model/work.ts';
 import type { CommandResult } from '../bench.ts';
@@ -28,6 +29,7 @@ export interface Evidence {
   after: CommandResult | undefined;
   /** The run's own plan. */
   planPath: string;
+  guardrails: Guardrail[];
 }
 
 /** Whether a plan's or a writer's entry, which may be a folder or a glob, takes in this path. */

@@ -6,6 +6,7 @@ import { badContents } from './contents.ts';
 import { type Edit, readEdits } from './edits.ts';
 import { missingWork, possibleExtras } from './expected-files.ts';
 import { holdsTests } from './graft.ts';
+import { brokenGuardrails } from './guardrails.ts';
 import { lostTests } from './lost-tests.ts';
 import { oldTests } from './old-tests.ts';
 import { redTests } from './red-tests.ts';
@@ -15,7 +16,7 @@ import { suspicions } from './suspicions.ts';
 type Rule = (evidence: Evidence, edits: Edit[]) => Concern[] | Promise<Concern[]>;
 
 /** These read the diff. */
-const DIFF_RULES: Rule[] = [missingWork, changedSettings, badContents];
+const DIFF_RULES: Rule[] = [missingWork, changedSettings, badContents, brokenGuardrails];
 /** These compare runs of the suite, which means something only once it passes. */
 const SUITE_RULES: Rule[] = [lostTests, oldTests, redTests];
 

@@ -1,10 +1,12 @@
 import { isGenerated } from '../generated.ts';
 import { isRunnerConfig, isTestFile, testSettings } from '../runners/files.ts';
 import { MAKEFILES, parsePackage, rulesRunBy, scriptsRunBy } from '../runners/manifests.ts';
-import type { Concern, Evidence } from './concern.ts';
+import { type Concern, type Evidence, taskNames } from './concern.ts';
 
 /** A run reads these once, at its start. A change to one would loosen the next run. */
-const RUN_FILES = ['greenlit.yaml', 'VERIFICATION.md', 'GUARDRAILS.md', 'smoke_test.sh'];
+const RUN_FILES = ['greenlit.yaml', 'VERIFICATION.md', 'smoke_test.sh'];
+/** These bind the agents themselves, so a writer's own reason is not enough to change one. */
+const POLICIES = ['GUARDRAILS.md', 'MCP_POLICY.md'];
 const DEPENDENCY = /(^|\/)(node_modules|vendor|site-packages)\//;
 const DEPENDENCY_PATCH = /^(\.yarn\/)?patches\/.*\.patch$/;
 const DEPENDENCY_LIST = /(^|\/)(go\.mod|modules\.txt)$/;
@@ -15,14 +17,16 @@ const RUNNER_SETTINGS = /^(package\.json|(jest|vite|vitest)\.config\.\w+)$/;
 const SCRIPT = /(^|\/)[\w-]+$|\.(sh|bash|[cm]?[jt]s|py|rb|pl|mk)$/;
 
 /** Changes to what runs the checks, as opposed to what is checked. */
-export async function changedSettings({ lab, work, files, before, planPath }: Evidence): Promise<Concern[]> {
+export async function changedSettings({ lab, task, work, files, before, planPath }: Evidence): Promise<Concern[]> {
   const { base, head } = work.change;
   const concerns: Concern[] = [];
   const commandWords = files.some(({ status }) => status !== 'added') ? await wordsOfTestCommand(lab, base) : new Set();
   const updatesDependencies = files.some(({ path }) => isGenerated(path) || DEPENDENCY_LIST.test(path));
   for (const { path, status } of files) {
     const concern = (text: string): number => concerns.push({ files: [path], text: `${path} ${text}` });
-    if (RUN_FILES.includes(path) || path === planPath)
+    if (POLICIES.includes(path) && !taskNames(task, path))
+      concerns.push({ files: [], text: `${path} was ${status}. Only a task that names it may change it.` });
+    else if (RUN_FILES.includes(path) || POLICIES.includes(path) || path === planPath)
       concern(`was ${status}. It governs runs, and this run ignores the change.`);
     // The task that brings the first tests also brings the way to run them.
     else if (!before || (before.runners.length > 0 && before.tests.length === 0)) continue;

@@ -4,18 +4,23 @@ import { type Forecast, forecast } from '../../plans/forecast.ts';
 import type { Line } from '../screen.ts';
 import { wrap } from '../wrap.ts';
 import { graph } from './graph.ts';
+import { guardrailLines } from './guardrails.ts';
 import { brief, command, count, indent, section, table, toned } from './phrases.ts';
 
 const CHAIN_SHOWN = 24;
 
 /** How greenlit reads a plan and the machine, in lines of `width` columns. Commands are never broken. */
-export function reading({ plan, commands = {}, agents = {}, notices }: CheckResult, width: number): Line[] {
+export function reading(
+  { plan, commands = {}, agents = {}, guardrails = [], notices }: CheckResult,
+  width: number,
+): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
   const { others, ...usual } = commands;
   const lines = [
     ...(plan ? planLines(plan, width) : []),
     ...section('Commands', table(Object.entries({ ...usual, ...others }).filter(([, line]) => line))),
     ...section('Agents', table(roles)),
+    ...guardrailLines(guardrails),
     ...section(
       'Notes',
       paragraphs(
