@@ -5,11 +5,17 @@ import { findProgram } from '../process/find-program.ts';
 import { programName } from './program.ts';
 
 /** In order of preference. */
-const DETECTED = ['claude', 'codex'];
+export const DETECTED = ['claude', 'codex'];
+
+export const isInstalled = (config: Config, agent: string, root: string): boolean =>
+  Boolean(findProgram(programName(config.agents[agent]!), root));
+
+/** Never `roles.default`: code goes to a second vendor only when the user has named it. */
+export const hasCrossReviewer = ({ roles }: Config): boolean => (roles['cross-reviewer'] ?? 'none') !== 'none';
 
 /** Settles `roles.default`, and checks that every role of the pipeline has an agent that can start. Runs no program. */
 export function assignRoles(config: Config, options: { root: string; agent?: string }): Config {
-  const installed = (name: string): boolean => Boolean(findProgram(programName(config.agents[name]!), options.root));
+  const installed = (name: string): boolean => isInstalled(config, name, options.root);
   const roles = { ...config.roles };
   // The configured default's model belongs to its agent, so it is kept only when --agent names the same one.
   if (options.agent !== undefined && (roles.default === 'none' || roles.default?.agent !== options.agent)) {
@@ -20,8 +26,14 @@ export function assignRoles(config: Config, options: { root: string; agent?: str
   const settled = { ...config, roles };
 
   for (const choice of Object.values(roles)) if (choice !== 'none') requireKnown(config, choice.agent);
-  for (const role of PIPELINE_ROLES) {
-    const { agent } = assignmentFor(settled, role);
+  const needed = [
+    ...PIPELINE_ROLES.map((role) => ({ role, ...assignmentFor(settled, role) })),
+    ...Object.entries(config.reviewers).map(([name, added]) => ({
+      role: `reviewer "${name}"`,
+      ...assignmentFor(settled, 'quality-reviewer', added),
+    })),
+  ];
+  for (const { role, agent } of needed) {
     if (installed(agent)) continue;
     const program = programName(config.agents[agent]!);
     throw new GreenlitError('no-agent', `The ${role} is the agent "${agent}", but "${program}" was not found.`, {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { assignmentFor, assignRoles } from '../agents/assign.ts';
+import { assignmentFor, assignRoles, hasCrossReviewer, isInstalled } from '../agents/assign.ts';
 import { readGuardrails } from '../config/guardrails/index.ts';
 import { loadConfig } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
@@ -12,11 +12,16 @@ import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import type { Guardrail } from '../model/guardrails.ts';
 import type { Plan } from '../model/plan.ts';
+import { PROFILES, type Profile } from '../model/profiles.ts';
 import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import type { Staffing } from '../plans/forecast.ts';
 import { parsePlan, readPlan } from '../plans/index.ts';
 import { digest } from '../process/digest.ts';
-import { readRootFiles, type RootFiles } from './root-files.ts';
+import { readRootFiles, ROOT_FILES, type RootFiles } from './root-files.ts';
+import { withRememberedAnswer } from './second-agent.ts';
 import { subprojectSettings } from './subproject.ts';
+
+const READ_FROM_CHECKOUT = ['greenlit.yaml', ...ROOT_FILES];
 
 export interface CheckOptions {
   plan?: string;
@@ -31,6 +36,7 @@ export interface CheckResult {
   commands?: Commands;
   agents?: Partial<Record<Role, Assignment>>;
   guardrails?: Guardrail[];
+  staffing?: Staffing;
   /** Each of these would stop a run. */
   problems: GreenlitError[];
   notices: string[];
@@ -48,8 +54,16 @@ export interface Inspection extends CheckResult {
 
 /** Reads the plan and finds all that the machine lacks. Calls no agent and changes nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const { plan, commands, agents, problems, notices, rootFiles } = await inspect(options);
-  return { plan, commands, agents, guardrails: readGuardrails(rootFiles?.guardrails).rules, problems, notices };
+  const { plan, commands, agents, staffing, problems, notices, rootFiles } = await inspect(options);
+  return {
+    plan,
+    commands,
+    agents,
+    staffing,
+    guardrails: readGuardrails(rootFiles?.guardrails).rules,
+    problems,
+    notices,
+  };
 }
 
 export async function inspect({ cwd = process.cwd(), plan: path, planText, agent }: CheckOptions): Promise<Inspection> {
@@ -79,9 +93,13 @@ export async function inspect({ cwd = process.cwd(), plan: path, planText, agent
   const head = (found.head = await attempt(() => repository.head()));
   await attempt(() => repository.requireIdentity().then(() => requireSigning(repository)));
   await attempt(() => repository.requireRoomForBranches());
-  const loaded = await attempt(() => loadConfig(root));
+  const loaded = await attempt(async () => withRememberedAnswer(await loadConfig(root), repository));
   const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
-  if (config) found.agents = Object.fromEntries(PIPELINE_ROLES.map((role) => [role, assignmentFor(config, role)]));
+  if (config) found.agents = Object.fromEntries(rolesOf(config).map((role) => [role, assignmentFor(config, role)]));
+  if (loaded) found.staffing = staffingOf(loaded);
+  const second = found.agents?.['cross-reviewer']?.agent;
+  if (config && second && !isInstalled(config, second, root))
+    found.notices.push(`The cross-reviewer "${second}" was not found, so its reviews will be skipped.`);
   if (head && loaded) found.commands = await attempt(() => commandsAt(repository, head, loaded, found.plan));
 
   if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
@@ -91,7 +109,7 @@ export async function inspect({ cwd = process.cwd(), plan: path, planText, agent
   if (found.rootFiles.smoke === undefined)
     found.notices.push('There is no smoke_test.sh, so nothing tries the real connections.');
 
-  const left = (await uncommitted).filter((file) => file !== found.planPath && file !== 'greenlit.yaml');
+  const left = (await uncommitted).filter((file) => file !== found.planPath && !READ_FROM_CHECKOUT.includes(file));
   if (head && left.length > 0) {
     const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
     found.notices.push(`A run starts from HEAD, without your uncommitted changes (${sample}). They stay untouched.`);
@@ -144,9 +162,23 @@ export async function commandsAt(
   );
 }
 
+const rolesOf = (config: Config): Role[] => [
+  ...PIPELINE_ROLES,
+  ...(hasCrossReviewer(config) ? (['cross-reviewer'] as const) : []),
+];
+
+function staffingOf(config: Config): Staffing {
+  const { judges, preFlightsDependents }: Profile = PROFILES[config.profile];
+  const own = judges.flat().filter((name) => name === 'spec' || name === 'quality' || name === 'both');
+  return {
+    reviews: own.length + Object.keys(config.reviewers).length + Number(hasCrossReviewer(config)),
+    preFlightsDependents: preFlightsDependents === true && config.roles['pre-flight'] !== 'none',
+  };
+}
+
 function castOf(config: Config): Cast {
   const cast: Cast = { writers: [], readers: [] };
-  for (const role of PIPELINE_ROLES) {
+  for (const role of rolesOf(config)) {
     cast[isWriter(role) ? 'writers' : 'readers'].push(config.agents[assignmentFor(config, role).agent]!.type);
   }
   return cast;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { hasCrossReviewer } from '../agents/assign.ts';
 import type { Execution } from '../drivers/embedded/execution.ts';
 import { replay } from '../drivers/embedded/replay.ts';
 import { RunRefs } from '../git/run-refs.ts';
@@ -29,8 +30,10 @@ export async function resume(session: Session, course: Course, head: string): Pr
   const pinned = journal.pinned<Pin>();
   const replayed = pinned && (await replay((steps) => runPlan(steps, pinned.input), journal));
   if (replayed) await recordLanding(session, replayed);
-  // Until an agent has worked, nothing ties the run to its first commit: the user may have just mended a red baseline.
-  const begun = record.commits > 0 || [...record.tasks.values()].some(({ work }) => work) || record.spend.turns > 0;
+  // Until a writer has worked, nothing ties the run to its first commit: the user may have just mended a red baseline,
+  // or what pre-flight listed.
+  const written = [...record.tasks.values()].some(({ work }) => work && work.stage !== 'pre-flight');
+  const begun = record.commits > 0 || written || Boolean(record.byRole.implementer?.turns);
   const base = begun ? record.heading.base : head;
   const branch = await repository.tip(`refs/heads/${folder.branch}`);
   const unchanged =
@@ -107,6 +110,7 @@ async function beginJournal(
     addedReviewers: Object.keys(config.reviewers),
     smoke: rootFiles.smoke !== undefined,
     preFlightAgent: hasAgent(config, 'pre-flight'),
+    crossReviewer: hasCrossReviewer(config),
     jobs: config.jobs,
     rounds: config.limits.rounds,
     planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,

@@ -16,6 +16,8 @@ const NAMES: Record<keyof RootFiles, string> = {
   guardrails: GUARDRAILS_FILE,
 };
 
+export const ROOT_FILES = Object.values(NAMES);
+
 export async function readRootFiles(root: string): Promise<RootFiles> {
   const texts = Object.entries(NAMES).map(async ([key, name]) => {
     const text = await readFile(join(root, name), 'utf8').catch((error: NodeJS.ErrnoException) => {

@@ -21,6 +21,7 @@ import { branchMoved, currentStatus } from './landings.ts';
 import { type Ask, Questions } from './questions.ts';
 import { resume } from './resume.ts';
 import { RunFolder } from './run-folder.ts';
+import { type Offer, offerSecondAgent } from './second-agent.ts';
 import { knownIds } from './selection.ts';
 import { type Session, stepContext } from './session.ts';
 
@@ -38,13 +39,13 @@ export interface RunOptions extends RunFlags {
   /** Gets this call's events, each with the fold up to and including it. */
   onEvent?(event: Recorded, record: RunRecord): void;
   ask?: Ask;
+  /** Offers a second agent for cross-model review, when one is installed and the user has not decided. */
+  offer?: Offer;
 }
 
 /** Runs a plan, or carries on with it, until it ends or pauses. Bad input throws before any agent runs. */
 export async function run(options: RunOptions): Promise<RunStatus> {
-  const inspection = await inspect(options);
-  if (inspection.problems[0]) throw inspection.problems[0];
-  const { repository, plan, planPath, config, rootFiles, head, notices, survey } = inspection as Required<Inspection>;
+  const { repository, plan, planPath, config, rootFiles, head, notices, survey } = await readiness(options);
   const course: Course = {
     plan,
     config: withFlags(config, options),
@@ -107,6 +108,13 @@ export async function run(options: RunOptions): Promise<RunStatus> {
   } finally {
     for (const close of closers) close();
   }
+}
+
+async function readiness(options: RunOptions): Promise<Required<Inspection>> {
+  const found = (await inspect(options)) as Required<Inspection>;
+  if (found.problems[0]) throw found.problems[0];
+  const answer = options.offer && (await offerSecondAgent(found.config, found.repository, options.offer));
+  return answer ? readiness(options) : found;
 }
 
 function withFlags(config: Config, { jobs, profile, budgetUsd, budgetTokens, acceptFailures }: RunOptions): Config {

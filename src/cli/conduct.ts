@@ -1,7 +1,7 @@
 import { run, type RunOptions } from '../api/run.ts';
 import { EXIT, GreenlitError } from '../model/errors.ts';
 import type { RunStatus } from '../model/status.ts';
-import { terminalAsker } from '../terminal/ask.ts';
+import { terminalAsker, terminalOffer } from '../terminal/ask.ts';
 import { stderr, stdout } from '../terminal/screen.ts';
 import { story } from '../terminal/wording/story.ts';
 import { STOPPING } from '../terminal/wording/summary.ts';
@@ -22,6 +22,8 @@ export async function conduct(options: RunOptions, json = false): Promise<{ stat
       signal,
       onStop: () => interruption.abort(),
       ask: terminalAsker(),
+      // The demo has a repository of its own, and an answer there would be forgotten with it.
+      offer: options.cwd === undefined ? terminalOffer(signal) : undefined,
       onEvent(event, record) {
         if (json) stdout.json(event);
         else if (event.type === 'ended') stderr.print(['']);

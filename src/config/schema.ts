@@ -48,14 +48,16 @@ const limits = section({
   agentTimeout: duration.prefault('60m'),
   idleTimeout: duration.prefault('10m'),
   testTimeout: duration.prefault('30m'),
+  crossTimeout: duration.prefault('120s'),
   providerWait: duration.prefault('6h'),
   budgetTokens: count(1).optional(),
   budgetUsd: z.number(BUDGET_HINT).positive(BUDGET_HINT).optional(),
-}).transform(({ agentTimeout, idleTimeout, testTimeout, providerWait, ...rest }) => ({
+}).transform(({ agentTimeout, idleTimeout, testTimeout, crossTimeout, providerWait, ...rest }) => ({
   ...rest,
   agentTimeoutMs: agentTimeout,
   idleTimeoutMs: idleTimeout,
   testTimeoutMs: testTimeout,
+  crossTimeoutMs: crossTimeout,
   providerWaitMs: providerWait,
 }));
 

@@ -37,6 +37,8 @@ export interface GatesOptions {
 /** The checks that need no model. */
 export class Gates {
   readonly #options: GatesOptions;
+  /** The trees that the smoke test has let by. */
+  readonly #smoked = new Set<string>();
 
   constructor(options: GatesOptions) {
     this.#options = options;
@@ -67,6 +69,7 @@ export class Gates {
     const gate = (await this.#smokeAt(head, signal))!;
     const excused =
       gate.result === 'fail' && this.#options.acceptFailures && (await this.#smokeAt(base, signal))!.result === 'fail';
+    if (excused || gate.result === 'pass') this.#smoked.add(await this.#options.store.treeOf(head));
     return {
       gates: [
         excused
@@ -131,10 +134,20 @@ export class Gates {
         ...unproved(proved, after).map((test) => `${testId(test)} does not run.`),
       );
     }
+    if (faults.length === 0) faults.push(...(await this.#smokeTogether(work.change, change.base, signal)));
     const tests = gates[0]!;
     if (faults.length === 0) return { gates: [{ ...tests, name: 'merge' }] };
     const detail = `The work passes alone, and fails together with what landed since. Both are now in the workspace.\n${faults.join('\n')}`;
     return { gates: [{ name: 'merge', result: 'fail', log: tests.log, detail }] };
+  }
+
+  /** Two tasks that each pass the smoke test may fail it together. */
+  async #smokeTogether(own: Change, base: string, signal: AbortSignal): Promise<string[]> {
+    const { smoke, store } = this.#options;
+    if (smoke === undefined || base === own.base) return [];
+    const { commit: head } = await store.apply(own, base);
+    if (this.#smoked.has(await store.treeOf(head))) return [];
+    return failures(await this.smoke({ base, head }, signal)).map(({ detail }) => `smoke: ${detail}`);
   }
 
   async #smokeAt(commit: string, signal: AbortSignal): Promise<GateResult | undefined> {

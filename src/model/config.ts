@@ -19,6 +19,8 @@ export interface Limits {
   agentTimeoutMs: number;
   idleTimeoutMs: number;
   testTimeoutMs: number;
+  /** One cross-model review, with any turns that ask again. */
+  crossTimeoutMs: number;
   /** The longest that turns wait for a provider's limit to lift before the run pauses. */
   providerWaitMs: number;
   budgetUsd?: number;
@@ -29,7 +31,7 @@ export interface Limits {
 export interface Config {
   /** `claude` and `codex` are always present. */
   agents: Record<string, AgentConfig>;
-  /** A role that is absent takes `default`; with no `default`, the installed agent. */
+  /** A role that is absent takes `default`; with no `default`, the installed agent. `cross-reviewer` never does. */
   roles: Partial<Record<Role | 'default', Assignment | 'none'>>;
   profile: ProfileName;
   strictness: Strictness;

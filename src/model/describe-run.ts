@@ -1,3 +1,4 @@
+import { confidence } from './confidence.ts';
 import type { RunRecord, UnitRecord } from './fold.ts';
 import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
@@ -31,7 +32,8 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
   };
   const tasks = [...record.tasks.values()];
   const landed = tasks.filter((unit) => unit.settled?.state === 'landed');
-  return {
+  const onBranch = [...landed, record.integration];
+  const run = {
     ...record.heading,
     state,
     reason: crashed ? 'The run was cut short. The same command carries on.' : record.reason,
@@ -45,9 +47,11 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
     manualSteps: record.manualSteps,
     tasks: tasks.map(describe),
     integration: describe(record.integration),
-    findings: [...landed, record.integration].flatMap((unit) => [...unit.findings.values()]),
+    findings: onBranch.flatMap((unit) => [...unit.findings.values()]),
+    disputes: onBranch.flatMap(({ id, disputes }) => disputes.map((dispute) => ({ ...dispute, task: id }))),
     byRole: Object.fromEntries(Object.entries(record.byRole).map(([role, spend]) => [role, describeSpend(spend)])),
   };
+  return { ...run, ...confidence(run) };
 }
 
 const describeSpend = (spend: Spend): SpendStatus =>

@@ -6,7 +6,7 @@ import { INTEGRATION } from './plan.ts';
 import type { Role } from './roles.ts';
 import type { Settlement } from './run-input.ts';
 import type { Spend } from './status.ts';
-import { type Answer, type BranchLook, findingKey, type OpenFinding, type Work } from './work.ts';
+import { type Answer, type BranchLook, type Dispute, findingKey, type OpenFinding, type Work } from './work.ts';
 
 export interface UnitRecord {
   id: string;
@@ -21,6 +21,7 @@ export interface UnitRecord {
   question?: string | undefined;
   gates: Map<string, GateResult>;
   findings: Map<string, OpenFinding>;
+  disputes: Dispute[];
   spend: Spend;
 }
 
@@ -117,6 +118,7 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
         unit.gates = new Map([...unit.gates].filter(([name]) => name === 'pre-flight' || name === 'red'));
       }
       unit.work = event.work;
+      unit.disputes = event.work.disputes ?? unit.disputes;
       break;
     case 'gate':
       unit.gates.set(event.gate.name, event.gate);
@@ -153,6 +155,7 @@ function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
     settled: task.settled,
     gates: before?.gates ?? new Map(),
     findings: new Map(findings.map((finding) => [findingKey(finding), finding])),
+    disputes: before?.disputes ?? [],
     spend: before?.spend ?? noSpend(),
   };
 }

@@ -17,7 +17,8 @@ export const ROLES = [
 
 export type Role = (typeof ROLES)[number];
 export type WriterRole = 'implementer' | 'fixer';
-export type ReviewerRole = 'spec-reviewer' | 'quality-reviewer' | 'integration-reviewer' | 'pre-flight';
+export type ReviewerRole =
+  'spec-reviewer' | 'quality-reviewer' | 'integration-reviewer' | 'cross-reviewer' | 'pre-flight';
 export type Phase = 'red' | 'green' | 'fix';
 
 /** The roles that a run cannot do without. */

@@ -38,6 +38,8 @@ export interface RunInput {
   /** Whether there is a smoke test, and an agent for pre-flight. */
   smoke: boolean;
   preFlightAgent: boolean;
+  /** Whether the user has named an agent for cross-model review. */
+  crossReviewer: boolean;
   jobs: number;
   rounds: number;
   /** In plan order. */

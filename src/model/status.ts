@@ -1,8 +1,9 @@
 import type { Accounts } from './accounts.ts';
+import type { ConfidencePart } from './confidence.ts';
 import type { ManualStep, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
 import type { Role } from './roles.ts';
-import type { OpenFinding, Stage } from './work.ts';
+import type { Dispute, OpenFinding, Stage } from './work.ts';
 
 export interface Spend {
   /** The sum of the costs that agents reported. */
@@ -65,6 +66,12 @@ export interface RunStatus extends SpendStatus {
   integration: TaskStatus;
   /** Findings on landed work that blocked nothing. Those of plane C are unproved risks. */
   findings: OpenFinding[];
+  /** Findings on landed work that the two models disagree about. */
+  disputes: (Dispute & { task: string })[];
+  /** Out of 100. */
+  confidence: number;
+  confidenceFlagged: boolean;
+  confidenceBreakdown: ConfidencePart[];
   /** What the plan leaves to the user. */
   manualSteps: ManualStep[];
   byRole: Partial<Record<Role, SpendStatus>>;

@@ -1,6 +1,6 @@
 import type { RunEvent } from './events.ts';
 import type { Checked, GateResult } from './gates.ts';
-import type { NamedTest, ReviewReport, WriterReport } from './reports.ts';
+import type { Finding, NamedTest, ReviewReport, WriterReport } from './reports.ts';
 import type { Phase, ReviewerRole } from './roles.ts';
 import type { Answer, Change, Look, OpenFinding, Red, Work } from './work.ts';
 
@@ -25,6 +25,10 @@ export interface ReviewInput {
   answers: Answer[];
   /** For the integration fix, which has no task: the problems that it must mend. */
   purpose?: string[];
+  /** For the cross-model review: its findings that are already with the user. */
+  disputed?: Finding[];
+  /** Another model's findings, to judge in place of the whole change. */
+  weigh?: Finding[];
   /** For pre-flight: what the engine found, and the tasks that are under way. */
   preFlight?: { facts: string[]; active: string[] };
   /** For the integration review: the tasks on the branch, and what their reviews left open. */

@@ -73,6 +73,7 @@ export interface Work {
   checked?: Checked;
   /** In the proof loop, from the moment that the spec is frozen. */
   proof?: Proof;
+  disputes?: Dispute[];
   /** By the judge's name. */
   looks: Record<string, Look>;
 }
@@ -81,6 +82,12 @@ export interface Work {
 export interface OpenFinding extends Finding {
   task: string;
   from: ReviewerRole;
+}
+
+/** A serious finding of the second model that the first did not agree with. */
+export interface Dispute extends Finding {
+  /** The first model's side. */
+  reply: string;
 }
 
 /** The integration reviewer's last look at the whole branch. */

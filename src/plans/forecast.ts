@@ -2,8 +2,16 @@ import type { Plan, Unit } from '../model/plan.ts';
 import { components } from './order/components.ts';
 import { formUnits, isOpen } from './units.ts';
 
-/** RED, GREEN and two reviews. */
-const TURNS_PER_UNIT = 4;
+/** RED and GREEN. */
+const WRITER_TURNS = 2;
+
+/** The turns that the profile and the settings add to a unit's writing. */
+export interface Staffing {
+  reviews: number;
+  preFlightsDependents: boolean;
+}
+
+const USUAL: Staffing = { reviews: 2, preFlightsDependents: false };
 
 export interface Forecast {
   /** The units that a run would write, each after its needs, with only its needs among them. */
@@ -11,17 +19,19 @@ export interface Forecast {
   /** For each unit, the length of the longest chain that ends in it. */
   steps: Map<string, number>;
   longestChain: string[];
+  reviewsPerUnit: number;
   /** If nothing is sent back. */
-  turns: { units: number; integration: number; planner: number; total: number };
+  turns: { units: number; preFlight: number; integration: number; planner: number; total: number };
 }
 
 /** What a run of this plan would do. */
-export function forecast(plan: Plan): Forecast {
+export function forecast(plan: Plan, { reviews, preFlightsDependents }: Staffing = USUAL): Forecast {
   const open = new Map(
     formUnits(plan.tasks)
       .filter(isOpen)
       .map((unit) => [unit.id, unit]),
   );
+  const dependents = [...open.values()].filter(({ needs }) => needs.length > 0).length;
   for (const unit of open.values()) unit.needs = unit.needs.filter(({ id }) => open.has(id));
   const units = components([...open.values()], ({ needs }) => needs.map(({ id }) => open.get(id)!)).flat();
 
@@ -33,10 +43,11 @@ export function forecast(plan: Plan): Forecast {
   for (let id = deepest(units); id !== undefined; id = deepest(open.get(id)!.needs)) chain.push(id);
 
   const turns = {
-    units: units.length * TURNS_PER_UNIT,
+    units: units.length * (WRITER_TURNS + reviews),
+    preFlight: preFlightsDependents ? dependents : 0,
     integration: Number(units.length > 0),
     planner: Number(!plan.declaresOrder && units.length > 1),
   };
-  const total = turns.units + turns.integration + turns.planner;
-  return { units, steps, longestChain: chain.toReversed(), turns: { ...turns, total } };
+  const total = turns.units + turns.preFlight + turns.integration + turns.planner;
+  return { units, steps, longestChain: chain.toReversed(), reviewsPerUnit: reviews, turns: { ...turns, total } };
 }

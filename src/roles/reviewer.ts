@@ -2,6 +2,7 @@ import type { Task } from '../model/plan.ts';
 import type { Finding, ReviewReport, Strictness } from '../model/reports.ts';
 import type { ReviewerRole } from '../model/roles.ts';
 import type { ReviewInput } from '../model/steps.ts';
+import { crossReviewer, weigher } from './cross-reviewer.ts';
 import { integrationReviewer } from './integration-reviewer.ts';
 import {
   answersSection,
@@ -15,17 +16,19 @@ import {
   section,
   taskSection,
 } from './prompt.ts';
-import { preFlight } from './pre-flight.ts';
+import { preFlightPrompt } from './pre-flight.ts';
 import { QUALITY_CHECKS, qualityReviewer } from './quality-reviewer.ts';
 import type { ReviewerDefinition } from './reviewer-definition.ts';
 import { SPEC_CHECKS, specReviewer } from './spec-reviewer.ts';
 
-export const REVIEWERS: Record<ReviewerRole, ReviewerDefinition> = {
+const REVIEWERS: Record<Exclude<ReviewerRole, 'pre-flight'>, ReviewerDefinition> = {
   'spec-reviewer': specReviewer,
   'quality-reviewer': qualityReviewer,
   'integration-reviewer': integrationReviewer,
-  'pre-flight': preFlight,
+  'cross-reviewer': crossReviewer,
 };
+
+export const owesCriteria = (role: ReviewerRole): boolean => role !== 'pre-flight' && REVIEWERS[role].owesCriteria;
 
 export interface ReviewerFacts {
   background: Background;
@@ -73,7 +76,11 @@ const STRICTNESS: Record<Strictness, string | undefined> = {
     'In this project a "minor" finding sends work back too, so report only what is worth a round, and nothing that was there before.',
 };
 
-function definitionFor({ input: { role, lens }, addedDuty }: ReviewerFacts): ReviewerDefinition {
+function definitionFor(
+  role: keyof typeof REVIEWERS,
+  { input: { lens, weigh }, addedDuty, background }: ReviewerFacts,
+): ReviewerDefinition {
+  if (weigh) return weigher;
   if (addedDuty !== undefined) {
     const duty = paragraphs(
       'Others judge the change as a whole. Your question is only the one below.',
@@ -88,6 +95,7 @@ function definitionFor({ input: { role, lens }, addedDuty }: ReviewerFacts): Rev
       SPEC_CHECKS,
       'Second, is it sound? Report as findings:',
       QUALITY_CHECKS,
+      section('instructions-from-the-user', background.additions['quality-reviewer']),
     ),
     owesCriteria: true,
     toJudge: (input) => [...specReviewer.toJudge(input), ...qualityReviewer.toJudge(input)],
@@ -97,7 +105,8 @@ function definitionFor({ input: { role, lens }, addedDuty }: ReviewerFacts): Rev
 export function reviewerPrompt(facts: ReviewerFacts): Prompt {
   const { background, input, task, purpose, diff, diffSince } = facts;
   const { role, earlier, checked } = input;
-  const reviewer = definitionFor(facts);
+  if (role === 'pre-flight') return preFlightPrompt(facts);
+  const reviewer = definitionFor(role, facts);
   const gates = checked?.gates.map(({ name, result, detail }) => `${name}: ${result}${detail ? ` (${detail})` : ''}`);
   return {
     brief: paragraphs(
@@ -109,7 +118,6 @@ export function reviewerPrompt(facts: ReviewerFacts): Prompt {
       facts.handOff,
       answersSection(input.answers),
       section('checks-run-by-the-engine', bullets(gates ?? [])),
-      section('tasks-under-way', bullets(facts.active ?? [])),
       section('diff', diff) ?? 'The change is empty, so judge the code as it stands.',
     ),
     instruction: paragraphs(

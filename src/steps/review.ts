@@ -5,7 +5,7 @@ import type { ReviewInput, ReviewResult, StepCall } from '../model/steps.ts';
 import type { Change } from '../model/work.ts';
 import { bullets, heading, paragraphs, type Prompt } from '../roles/prompt.ts';
 import { type Reading, REVIEW_REPORT } from '../roles/reports.ts';
-import { askForEvidence, needsEvidence, reviewerPrompt, REVIEWERS } from '../roles/reviewer.ts';
+import { askForEvidence, needsEvidence, owesCriteria, reviewerPrompt } from '../roles/reviewer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
 import { handOff } from './hand-off.ts';
@@ -39,15 +39,24 @@ async function getReport(hearing: Hearing): Promise<SittingResult<ReviewReport>>
   const { context, input, workspace, call } = hearing;
   const { task, role } = input;
   const title = heading(role, 'review', context.tasks.get(task));
+  const deadline = role === 'cross-reviewer' ? Date.now() + context.config.limits.crossTimeoutMs : undefined;
   const result = await sit(context, {
     key: call.key,
     title,
     workspace,
     commit: input.change.head,
-    turn: { task, role, assignment: addedReviewer(context, input), schema: REVIEW_REPORT.schema, signal: call.signal },
+    turn: {
+      task,
+      role,
+      assignment: addedReviewer(context, input),
+      schema: REVIEW_REPORT.schema,
+      signal: call.signal,
+      deadline,
+    },
     prompt: () => setUp(hearing),
     read: (raw) => read(hearing, raw),
-    askFurther: (report) => (report.findings.some(needsEvidence) ? askForEvidence(title, report) : undefined),
+    askFurther: (report) =>
+      !input.preFlight && report.findings.some(needsEvidence) ? askForEvidence(title, report) : undefined,
   });
   return 'aborted' in result ? { aborted: `The ${role} cannot judge this (${result.aborted})` } : result;
 }
@@ -110,7 +119,7 @@ async function read({ context: { store, config }, input }: Hearing, raw: unknown
     read: (path: string) => store.read(deleted.has(path) ? base : head, path),
   };
   return checkClaims(reading.report, {
-    owesCriteria: REVIEWERS[input.role].owesCriteria,
+    owesCriteria: owesCriteria(input.role),
     strictness: config.strictness,
     files,
   });

@@ -31,18 +31,20 @@ export async function sit<Report>(context: Context, sitting: Sitting<Report>): P
   const { task, role } = sitting.turn;
   let conversation = `${key}/1`;
   let followUp: string | undefined;
-  let askedFurther = false;
+  /** The valid report that more was asked about. */
+  let queried: { report: Report } | undefined;
   for (let nth = 1, invalid = 0; ; nth++) {
     const known = context.ledger.recall<Reply>(`${key}/${nth}/reply`);
     const reply = known ?? (await ask(context, sitting, { id: `${key}/${nth}`, conversation, followUp }));
-    if ('failed' in reply) return reply;
+    // Running out of time on a further question does not lose the report that led to it.
+    if ('failed' in reply) return (sitting.turn.deadline && queried) || reply;
 
     const reading = 'violation' in reply ? { faults: [reply.violation] } : await sitting.read(reply.report);
     if ('aborted' in reading) return reading;
     if ('report' in reading) {
-      followUp = askedFurther ? undefined : sitting.askFurther?.(reading.report);
+      followUp = queried ? undefined : sitting.askFurther?.(reading.report);
       if (followUp === undefined) return reading;
-      askedFurther = true;
+      queried = reading;
       continue;
     }
 
@@ -55,7 +57,7 @@ export async function sit<Report>(context: Context, sitting: Sitting<Report>): P
       conversation = `${key}/${nth + 1}`;
       // It is told what to avoid, and nothing of the discarded report.
       followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Only read.`);
-      askedFurther = false;
+      queried = undefined;
     } else {
       followUp = askAgain(title, reading.faults, reply.report);
     }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type AgentHost, assignmentFor, createAgent } from '../agents/index.ts';
 import type { Agent, TurnOutcome } from '../model/agent.ts';
 import type { Assignment, Config } from '../model/config.ts';
+import { Pause } from '../model/errors.ts';
 import { taskFolder } from '../model/paths.ts';
 import { INTEGRATION, PLANNER } from '../model/plan.ts';
 import type { Phase, Role } from '../model/roles.ts';
@@ -32,6 +33,8 @@ export interface TurnRequest {
   workspace: string;
   env: Record<string, string>;
   signal: AbortSignal;
+  /** Makes it a turn that the run can do without: one try, over by this time, that waits for no provider. */
+  deadline?: number | undefined;
 }
 
 export type TurnResult = { report: unknown } | { failed: string };
@@ -64,6 +67,7 @@ export class Turns {
 
   /** A fault is never a report. The provider's cost nothing but time, and the turn's own are bounded. */
   async take(request: TurnRequest): Promise<TurnResult> {
+    if (request.deadline !== undefined) return this.#takeOnce(request);
     for (let nth = 1, failures = 0; ; nth++) {
       const id = `${request.id}#${nth}`;
       const { fault, report } = this.#options.ledger.recall<TurnOutcome>(id) ?? (await this.#try(request, id));
@@ -75,13 +79,27 @@ export class Turns {
     }
   }
 
+  async #takeOnce(request: TurnRequest): Promise<TurnResult> {
+    const { config, ledger, mask } = this.#options;
+    const id = `${request.id}#1`;
+    try {
+      const { fault, report } = ledger.recall<TurnOutcome>(id) ?? (await this.#try(request, id));
+      if (!fault) return { report };
+      const late = `It gave no report within limits.crossTimeout (${config.limits.crossTimeoutMs / 1000}s).`;
+      return { failed: fault.kind === 'timeout' ? late : `${fault.kind.replace('_', ' ')}: ${fault.message}` };
+    } catch (error) {
+      if (error instanceof Pause || request.signal.aborted) throw error;
+      return { failed: mask((error as Error).message) };
+    }
+  }
+
   async #try(request: TurnRequest, id: string): Promise<TurnOutcome> {
     const { config, ledger, folder, mask, spend } = this.#options;
-    const { task, role, phase, workspace, signal } = request;
+    const { task, role, phase, workspace, signal, deadline } = request;
     const { agent: name, model } = assignmentFor(config, role, request.assignment);
     const { agent, provider } = this.#agent(name);
     keepBudget(config.limits, spend);
-    await provider.ready(signal);
+    if (deadline === undefined) await provider.ready(signal);
     keepBudget(config.limits, spend);
     signal.throwIfAborted();
 
@@ -93,6 +111,7 @@ export class Turns {
     const scratch = join(folder, 'turns', digest([id, name]));
     mkdirSync(scratch, { recursive: true });
 
+    const timeLeft = deadline && Math.max(1, deadline - Date.now());
     const { memory, ...said } = await withLogFile(join(folder, `${turn}.log`), mask, (log) =>
       agent.take({
         role,
@@ -107,8 +126,8 @@ export class Turns {
         workspace,
         scratch,
         env: request.env,
-        timeoutMs: config.limits.agentTimeoutMs,
-        idleTimeoutMs: config.limits.idleTimeoutMs,
+        timeoutMs: timeLeft ?? config.limits.agentTimeoutMs,
+        idleTimeoutMs: timeLeft ?? config.limits.idleTimeoutMs,
         signal,
         log,
       }),
@@ -118,7 +137,7 @@ export class Turns {
     ledger.remember(id, outcome, { type: 'turn-ended', task, turn, role, usage, fault });
     rmSync(scratch, { recursive: true, force: true });
 
-    if (fault && isRefusal(fault)) provider.refused(fault);
+    if (fault && isRefusal(fault) && deadline === undefined) provider.refused(fault);
     if (!fault) {
       provider.served();
       this.#announceOnce(blindSpot(config.limits, name, usage));

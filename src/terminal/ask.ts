@@ -1,26 +1,42 @@
 import { createInterface } from 'node:readline';
 import type { RunOptions } from '../api/run.ts';
 import { stderr, stdout } from './screen.ts';
+import { offer, OFFER_PROMPT, offerAnswered } from './wording/second-agent.ts';
 import { ANSWER_PROMPT, question } from './wording/summary.ts';
+
+const atTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
+/** Offers a second agent to the person at the terminal. Only a yes accepts it. Absent when there is no terminal. */
+export function terminalOffer(signal?: AbortSignal): RunOptions['offer'] {
+  if (!atTerminal()) return undefined;
+  return async (agent) => {
+    stderr.print(offer(agent));
+    const answer = await readAnswer(OFFER_PROMPT, signal);
+    if (answer === undefined) return undefined;
+    const accepted = /^y(es)?$/i.test(answer);
+    stderr.print(offerAnswered(accepted ? agent : 'none'));
+    return accepted;
+  };
+}
 
 /** Puts writers' questions to the person at the terminal, one at a time. Absent when there is no terminal. */
 export function terminalAsker(): RunOptions['ask'] {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  if (!atTerminal()) return undefined;
   let previous: Promise<unknown> = Promise.resolve();
   return ({ task, text, signal }) => {
     const answer = previous.then(() => {
       if (signal.aborted || process.stdin.readableEnded) return undefined;
       stderr.print(question(task, text));
-      return readAnswer(signal);
+      return readAnswer(ANSWER_PROMPT, signal).then((typed) => typed || undefined);
     });
     previous = answer;
     return answer;
   };
 }
 
-function readAnswer(signal: AbortSignal): Promise<string | undefined> {
+function readAnswer(prompt: string, signal: AbortSignal | undefined): Promise<string | undefined> {
   const releases = [stderr.hold(), ...(process.stdout.isTTY ? [stdout.hold()] : [])];
-  const input = createInterface({ input: process.stdin, output: process.stderr, prompt: ANSWER_PROMPT, signal });
+  const input = createInterface({ input: process.stdin, output: process.stderr, prompt, signal });
   const lines: string[] = [];
   return new Promise((resolve) => {
     input.on('line', (line) => {
@@ -34,7 +50,7 @@ function readAnswer(signal: AbortSignal): Promise<string | undefined> {
       // Past the screen, to end the prompt's line before the held lines come out.
       process.stderr.write(lines.length > 0 ? '\n' : '\n\n');
       for (const release of releases) release();
-      resolve(lines.length > 0 ? [...lines, input.line].join('\n').trim() || undefined : undefined);
+      resolve(lines.length > 0 ? [...lines, input.line].join('\n').trim() : undefined);
     });
     input.prompt();
   });

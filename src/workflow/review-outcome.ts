@@ -18,6 +18,8 @@ export interface Review {
 export interface ReviewOutcome {
   /** The work goes back when there are any. */
   problems: Problem[];
+  /** The findings among them. */
+  serious: Finding[];
   open: OpenFinding[];
   events: RunEvent[];
 }
@@ -27,6 +29,7 @@ export function reviewOutcome({ task, role, lens, strictness, commit, report, ag
   const from = typeof lens === 'object' ? `${lens.added}-reviewer` : role;
   const blocks = (finding: Finding): boolean =>
     sendsBack(finding, strictness) && !(again && isAside(finding, again.earlier, again.touched));
+  const serious = report.findings.filter(blocks);
   const problems: Problem[] = [
     ...report.criteria
       .filter(({ status }) => status !== 'PASS')
@@ -34,9 +37,7 @@ export function reviewOutcome({ task, role, lens, strictness, commit, report, ag
         from,
         text: `${status === 'FAIL' ? 'Not met' : 'Not shown to be met'}: ${text}${evidence ? ` (${evidence})` : ''}`,
       })),
-    ...report.findings
-      .filter(blocks)
-      .map(({ message, evidence, file }) => ({ from, text: `${message} (${evidence})`, file })),
+    ...serious.map((finding) => problemOf(from, finding)),
   ];
   const open = report.findings.filter((finding) => !blocks(finding)).map((each) => ({ ...each, task, from: role }));
   const failure =
@@ -46,8 +47,14 @@ export function reviewOutcome({ task, role, lens, strictness, commit, report, ag
     task,
     gate: { name, ...(failure || { result: 'pass' }) },
   }));
-  return { problems, open, events: [{ type: 'reviewed', task, role, commit, report, open }, ...gates] };
+  return { problems, serious, open, events: [{ type: 'reviewed', task, role, commit, report, open }, ...gates] };
 }
+
+export const problemOf = (from: string, { message, evidence, file }: Finding): Problem => ({
+  from,
+  text: `${message} (${evidence})`,
+  file,
+});
 
 export function reviewGates({ role, lens }: Pick<Review, 'role' | 'lens'>): string[] {
   if (lens === 'both') return ['spec-review', 'quality-review'];

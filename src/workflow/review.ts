@@ -40,7 +40,7 @@ async function look(unit: Unit, { name, judge }: Judge): Promise<Verdict> {
   const { change, turns, looks } = unit.work;
   if (looks[name]?.turns === turns) return { problems: looks[name].problems };
   const verdict = await judge(unit);
-  if ('problems' in verdict && !verdict.merged) {
+  if ('problems' in verdict && !verdict.merged && !verdict.unseen) {
     unit.save({ looks: { ...unit.work.looks, [name]: { change, turns, problems: verdict.problems } } });
   }
   return verdict;

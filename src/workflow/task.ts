@@ -38,7 +38,8 @@ async function lossOfNeed({ run: { board }, id }: Unit): Promise<Skipped> {
 async function start(unit: Unit, attempt: string): Promise<void> {
   const { board, planning } = unit.run;
   const answers = unit.id === planning.first ? [] : await planning.clear(unit);
-  if (!unit.begun) {
+  // Until pre-flight has passed nothing is written, so the task may as well start from what the user has since mended.
+  if (!unit.begun || unit.work.stage === 'pre-flight') {
     const { commit, startedEarly } = await findBase(unit);
     return unit.begin({ base: commit, head: commit }, { attempt, stage: 'pre-flight', startedEarly, answers });
   }

@@ -8,10 +8,20 @@ const scale = Number(process.env.PROPERTY_SCALE ?? 1);
 const timeout = 180_000 * scale;
 
 const COMMON = ['red', 'tests', 'spec-reviewer', 'quality-reviewer', 'integration', 'merge', 'minor', 'shares', 'idle'];
-const ORDER = ['planner', 'reordered', 'doubted', 'has-smoke'];
+const ORDER = [
+  'planner',
+  'reordered',
+  'doubted',
+  'has-smoke',
+  'has-cross',
+  'has-pre-flight',
+  'cross-reviewer',
+  'agrees',
+];
 const RARE = [
   'needs',
   'unready',
+  'pre-flight',
   'smoke',
   'write-fails',
   'review-fails',

@@ -68,10 +68,14 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
     checkGreen: ({ task, work }, key) =>
       judge('tests', happens('tests', key, nameOf(task)), version(task, work.change.head)),
     checkCandidate: ({ task, candidate }, key) => judge('merge', happens('merge', key, nameOf(task)), candidate.head),
-    review({ task, role, lens, change }, key) {
+    review({ task, role, lens, change, weigh }, key) {
       const name = nameOf(task);
       if (happens('review-fails', key, name)) return { failed: 'Invalid reviews.' };
       if (happens('aborts', key, name)) return { aborted: 'I cannot tell.' };
+      if (weigh) {
+        const criteria = weigh.map(() => ({ text: key, status: happens('agrees', key, name) ? 'FAIL' : 'PASS' }));
+        return { report: { verdict: 'approved', criteria, findings: [] }, touched: [] };
+      }
       const whole = role === 'integration-reviewer';
       const rejects = happens(whole ? 'integration' : role, key, name);
       judge(role, rejects, whole ? runsPart(commits.tree(change.head)) : version(task, change.head));

@@ -61,6 +61,8 @@ export class Simulation {
       profile: this.script.profile ?? 'default',
       addedReviewers: [],
       smoke: this.script.happens('has-smoke', ''),
+      crossReviewer: this.script.happens('has-cross', ''),
+      preFlightAgent: this.script.happens('has-pre-flight', ''),
       jobs: this.jobs,
       rounds: this.script.rounds,
       planner: this.script.happens('planner', '') ? { answer: this.record.planAnswer } : undefined,

@@ -14,9 +14,10 @@ export async function checkCommand(
   flags: { agent?: string; json?: boolean; mermaid?: boolean },
 ): Promise<number> {
   const checked = await check({ plan: path, planText: await pipedPlan(path), agent: flags.agent });
-  const { plan, problems, ...machine } = checked;
+  const { plan, problems, staffing, ...machine } = checked;
   const width = Math.max(MIN_WIDTH, process.stdout.columns || DEFAULT_WIDTH);
-  if (flags.json) stdout.json({ ...(plan && planJson(plan)), ...machine, problems: problems.map(faultJson) }, 2);
+  if (flags.json)
+    stdout.json({ ...(plan && planJson(plan, staffing)), ...machine, problems: problems.map(faultJson) }, 2);
   else if (flags.mermaid) stdout.print(plan ? mermaid(plan) : []);
   else stdout.print([...reading(checked, width), ...(problems.length === 0 ? ready(path, flags.agent) : [])]);
   stderr.print(problems.flatMap(fault));

@@ -1,6 +1,6 @@
 import type { CheckResult } from '../../api/check.ts';
 import type { Plan } from '../../model/plan.ts';
-import { type Forecast, forecast } from '../../plans/forecast.ts';
+import { type Forecast, forecast, type Staffing } from '../../plans/forecast.ts';
 import type { Line } from '../screen.ts';
 import { wrap } from '../wrap.ts';
 import { graph } from './graph.ts';
@@ -11,13 +11,13 @@ const CHAIN_SHOWN = 24;
 
 /** How greenlit reads a plan and the machine, in lines of `width` columns. Commands are never broken. */
 export function reading(
-  { plan, commands = {}, agents = {}, guardrails = [], notices }: CheckResult,
+  { plan, commands = {}, agents = {}, guardrails = [], staffing, notices }: CheckResult,
   width: number,
 ): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
   const { others, ...usual } = commands;
   const lines = [
-    ...(plan ? planLines(plan, width) : []),
+    ...(plan ? planLines(plan, staffing, width) : []),
     ...section('Commands', table(Object.entries({ ...usual, ...others }).filter(([, line]) => line))),
     ...section('Agents', table(roles)),
     ...guardrailLines(guardrails),
@@ -40,8 +40,8 @@ export function ready(plan: string | undefined, agent: string | undefined): Line
 const paragraphs = (texts: string[], width: number): string[] =>
   texts.flatMap((text) => wrap(text, width - 2, '  ')).map((line) => indent(line, 2));
 
-function planLines(plan: Plan, width: number): Line[] {
-  const expected = forecast(plan);
+function planLines(plan: Plan, staffing: Staffing | undefined, width: number): Line[] {
+  const expected = forecast(plan, staffing);
   const done = plan.tasks.filter((task) => task.done).map(({ id }) => id);
   const heading = `${brief(plan.title)}: ${count(plan.tasks.length, 'task')} (${plan.dialect})`;
   return [
@@ -63,18 +63,22 @@ export function leftToUser({ tasks, manualSteps }: Plan): string[] {
   return [...inTasks, ...manualSteps.map(brief)];
 }
 
-export function expectations({ units, longestChain: chain, turns }: Forecast): string[] {
+export function expectations({ units, longestChain: chain, reviewsPerUnit, turns }: Forecast): string[] {
   if (units.length === 0) return ['No task is left to run.'];
   const shown = chain.length > CHAIN_SHOWN ? [...chain.slice(0, CHAIN_SHOWN - 4), '…', ...chain.slice(-3)] : chain;
-  const others = `1 integration review${turns.planner > 0 ? ' and 1 planner turn' : ''}`;
+  const others = new Intl.ListFormat('en-GB').format([
+    '1 integration review',
+    ...(turns.planner > 0 ? ['1 planner turn'] : []),
+    ...(turns.preFlight > 0 ? [count(turns.preFlight, 'pre-flight turn')] : []),
+  ]);
   return [
     `Longest chain: ${shown.join(' → ')} (${chain.length} of ${count(units.length, 'unit')})`,
-    `${count(turns.total, 'agent turn')} if nothing is sent back: RED, GREEN and two reviews for each unit, plus ${others}`,
+    `${count(turns.total, 'agent turn')} if nothing is sent back: RED, GREEN and ${count(reviewsPerUnit, 'review')} for each unit, plus ${others}`,
   ];
 }
 
-export function planJson(plan: Plan): object {
-  const { units, longestChain, turns } = forecast(plan);
+export function planJson(plan: Plan, staffing: Staffing | undefined): object {
+  const { units, longestChain, turns } = forecast(plan, staffing);
   return {
     dialect: plan.dialect,
     title: plan.title,

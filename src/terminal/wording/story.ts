@@ -15,12 +15,17 @@ const WRITING: Record<Phase, string> = {
   green: 'making the tests pass',
   fix: 'fixing what was sent back',
 };
+const READING: Partial<Record<Role, string>> = {
+  planner: "checking the plan's order",
+  'pre-flight': 'judging whether it is safe to begin',
+};
 const PASSES: Record<string, string> = {
   red: 'red check passed',
   tests: 'tests passed',
   smoke: 'smoke test passed',
   'spec-review': 'spec review approved',
   'quality-review': 'quality review approved',
+  'cross-review': 'cross-model review approved',
   'integration-review': 'integration review approved',
 };
 
@@ -82,7 +87,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
 }
 
 const activity = (role: Role, phase: Phase | undefined): string =>
-  `${role} is ${phase ? WRITING[phase] : role === 'planner' ? "checking the plan's order" : 'reading the change'}`;
+  `${role} is ${phase ? WRITING[phase] : (READING[role] ?? 'reading the change')}`;
 
 function verdict({ name, result, detail }: GateResult): string {
   if (result === 'pass') return PASSES[name] ?? `${name} passed`;

@@ -4,6 +4,7 @@ import { INTEGRATION } from '../../model/plan.ts';
 import type { RunStatus, TaskStatus } from '../../model/status.ts';
 import type { OpenFinding, Stage } from '../../model/work.ts';
 import type { Line } from '../screen.ts';
+import { confidenceLines, disputeLines } from './confidence.ts';
 import { brief, clock, command, cost, count, indent, section, shortCommit, table, toned } from './phrases.ts';
 import { isUnproved, unitId, unitName } from './phrases.ts';
 
@@ -35,11 +36,13 @@ export function summary(run: RunStatus): Line[] {
       : []),
     ...section(`Landed on ${run.branch}`, table(landed.map(landedRow))),
     ...section('Not landed', units.filter((unit) => unit.state !== 'landed').flatMap(unlanded)),
+    ...disputeLines(run),
     ...section('Risks that a reviewer named and could not prove', run.findings.filter(isRisk).map(findingLine)),
     ...section('Findings that blocked nothing', run.findings.filter((each) => !isRisk(each)).map(findingLine)),
     ...section('Flaky tests', flakyTests(units)),
     ...section('Gates that were skipped or inconclusive', unprovedGates(landed)),
     ...section('Left for you to do', run.manualSteps.map(manualLine)),
+    ...(landed.length > 0 ? confidenceLines(run) : []),
     '',
     `Cost: ${cost(run)}`,
     `Time: ${clock(run.elapsedMs)}`,

@@ -1,5 +1,6 @@
 import type { JudgeName } from '../../model/profiles.ts';
 import type { Unit } from '../unit.ts';
+import { cross } from './cross.ts';
 import type { Judge } from './judge.ts';
 import { reviewer } from './reviewer.ts';
 import { smoke } from './smoke.ts';
@@ -10,5 +11,6 @@ export const JUDGES: Record<JudgeName, (unit: Unit) => Judge[]> = {
   quality: () => [reviewer('quality-reviewer')],
   both: () => [reviewer('spec-reviewer', 'both')],
   added: ({ run }) => run.input.addedReviewers.map((added) => reviewer('quality-reviewer', { added })),
+  cross: ({ run }) => (run.input.crossReviewer ? [cross] : []),
   smoke: () => [smoke],
 };

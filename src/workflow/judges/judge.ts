@@ -3,8 +3,11 @@ import type { Change, Problem } from '../../model/work.ts';
 import type { Unit } from '../unit.ts';
 
 export type Verdict =
-  /** None means a pass. `merged` is set when they come from the work colliding with what has landed. */
-  | { problems: Problem[]; merged?: Change }
+  /**
+   * None means a pass. `merged` is set when they come from the work colliding with what has landed, and `unseen` when
+   * the judge lets it by without having looked.
+   */
+  | { problems: Problem[]; merged?: Change; unseen?: true }
   /** It needs the user's word before it can judge. */
   | { aborted: string }
   | { failed: string };

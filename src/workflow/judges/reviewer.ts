@@ -6,12 +6,13 @@ import type { Unit } from '../unit.ts';
 import type { Judge } from './judge.ts';
 
 export function reviewer(role: ReviewerRole, lens?: ReviewInput['lens']): Judge {
-  const name = typeof lens === 'object' ? `${lens.added}-reviewer` : role;
+  // A look is saved under this name, and after a change of profile a spec review must not pass for both.
+  const name = typeof lens === 'object' ? `${lens.added}-reviewer` : lens ? 'spec+quality-reviewer' : role;
   return {
     name,
     async judge(unit) {
       const input = { ...reviewInput(unit, role, name), lens };
-      const result = await unit.steps.start('review', unit.key(lens === 'both' ? `${name}+quality` : name), input);
+      const result = await unit.steps.start('review', unit.key(name), input);
       if (!('report' in result)) {
         unit.record({ gates: noVerdict(input, result) });
         return result;
