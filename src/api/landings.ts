@@ -1,4 +1,5 @@
 import { findRewritten, holdsWorkOf, missingFrom } from '../git/trace-commits.ts';
+import { confidence } from '../model/confidence.ts';
 import type { RunRecord, UnitRecord } from '../model/fold.ts';
 import type { RunStatus, TaskStatus } from '../model/status.ts';
 import type { Change } from '../model/work.ts';
@@ -67,10 +68,11 @@ export async function currentStatus(folder: RunFolder, record: RunRecord, live: 
   const gone = `no longer on ${folder.branch} or on a branch of yours`;
   const explain = (task: TaskStatus): TaskStatus =>
     lost.has(task.id) ? { ...task, reason: `Its commit is ${gone}. Its work is saved.` } : task;
-  return {
+  const corrected: RunStatus = {
     ...status,
     ...(status.state === 'passed' && { state: 'paused', reason: `Work that had landed is ${gone}.` }),
     tasks: status.tasks.map(explain),
     commits,
   };
+  return { ...corrected, ...confidence(corrected) };
 }

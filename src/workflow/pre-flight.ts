@@ -58,9 +58,10 @@ async function askAgent(unit: Unit, facts: string[]): Promise<{ list: string } |
 
 /** Waits for the user. An answer overrules the list, unless it is `binding`, and goes to the writer. */
 async function overrules(unit: Unit, gate: GateResult, binding: boolean): Promise<boolean> {
-  unit.record({ gates: [gate] });
   const next = binding ? 'Mend this and run again.' : 'Mend this and run again, or answer to go ahead as it is.';
   const question = `Pre-flight says to address this first:\n${gate.detail}\n${next}`;
+  if (!binding && unit.work.answers.some((known) => known.question === question)) return true;
+  unit.record({ gates: [gate] });
   const answer = await unit.hold(question);
   if (answer === undefined || binding) return false;
   unit.save({ answers: [...unit.work.answers, { question, answer }] });

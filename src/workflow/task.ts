@@ -41,7 +41,8 @@ async function start(unit: Unit, attempt: string): Promise<void> {
   // Until pre-flight has passed nothing is written, so the task may as well start from what the user has since mended.
   if (!unit.begun || unit.work.stage === 'pre-flight') {
     const { commit, startedEarly } = await findBase(unit);
-    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'pre-flight', startedEarly, answers });
+    const heard = unit.begun ? unit.work.answers : answers;
+    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'pre-flight', startedEarly, answers: heard });
   }
   addNeeds(unit, unit.work.alsoNeeds ?? []);
   await board.until(unit.id, () => basisOf(unit) !== undefined);

@@ -10,7 +10,7 @@ export const task = (id, needs = 'none') =>
 
 export const config = (...behaviours) =>
   `agents:\n  notes:\n    type: command\n    command: ${JSON.stringify([process.execPath, AGENT, ...behaviours])}\n` +
-  'roles:\n  default: notes\ntest: node --test\nlimits:\n  rounds: 1\n';
+  'roles:\n  default: notes\n  cross-reviewer: none\ntest: node --test\nlimits:\n  rounds: 1\n';
 
 /** A repository whose plan asks for notes, with an agent that writes them. */
 export function project(files = {}) {

@@ -28,7 +28,7 @@ Left to you
 
 What to expect
   Longest chain: 1 → 2 → 4 (3 of 4 units)
-  17 agent turns if nothing is sent back: RED, GREEN and two reviews for each
+  17 agent turns if nothing is sent back: RED, GREEN and 2 reviews for each
     unit, plus 1 integration review
 `);
 });

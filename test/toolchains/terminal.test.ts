@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/process/find-program.ts';
 import { config, PATIENTLY, project, task } from '../cli/project.ts';
@@ -69,4 +70,34 @@ test('an answer from another terminal withdraws the question', async () => {
   await terminal.shows(/exit \d/);
   expect(terminal.screen()).toMatch(/^[\d:]+ +task 1 +answered: colour:green[^]*exit 0$/m);
   expect(world.git('show', 'greenlit/plan:note-1.md')).toBe('colour:green');
+});
+
+test.each([
+  ['y', 'codex', { agent: 'codex' }],
+  ['', 'none', undefined],
+])('the first run offers a second agent, and remembers the answer "%s"', async (typed, setting, assigned) => {
+  // A stand-in that is never signed in. Claude Code is pointed at nothing, so that no real one can be offered.
+  const settings = config()
+    .replace('  cross-reviewer: none\n', '')
+    .replace(
+      'agents:\n',
+      'agents:\n  claude: { type: claude, command: [absent] }\n  codex: { type: codex, command: [./second] }\n',
+    );
+  const world = project({ 'greenlit.yaml': settings, '.gitignore': 'second\n' });
+  writeFileSync(join(world.root, 'second'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  const reviewer = async () => JSON.parse((await world.greenlit('check', '--json')).stdout).agents['cross-reviewer'];
+  expect(await reviewer()).toBeUndefined();
+
+  const first = runAtTerminal(world);
+  await first.shows(/codex is installed[^]*\[y\/N\]$/);
+  first.keys(...typed, 'Enter');
+  await first.shows(/exit \d/);
+  expect(first.screen()).toMatch(new RegExp(`greenlit.yaml:\\s+roles:\\s+cross-reviewer: ${setting}[^]*exit 0$`));
+  expect(first.screen().includes('cross review skipped')).toBe(assigned !== undefined);
+  expect(await reviewer()).toEqual(assigned);
+  expect(world.git('status', '--porcelain')).toBe('');
+
+  const second = runAtTerminal({ ...world, scratch: world.env.HOME });
+  await second.shows(/exit 0$/);
+  expect(second.screen()).not.toContain('is installed');
 });

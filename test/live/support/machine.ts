@@ -5,12 +5,12 @@ import { scratchRepository, writeFiles } from '../../support/scratch.ts';
 import { startModel } from './model-server.ts';
 
 export const AGENTS = ['claude', 'codex'];
+export const pinned = (agent) => join(import.meta.dirname, '../node_modules/.bin', agent);
 const SYSTEM_PATH = ['/usr/bin', '/bin'];
 
 /** A user's repository, home and environment: one of the suite's own agents on PATH, signed in to a scripted model. */
 export async function liveMachine(agent, files, script, parent = '/var/tmp') {
-  const pinned = join(import.meta.dirname, '../node_modules/.bin', agent);
-  if (!existsSync(pinned)) throw new Error(`${agent} is not installed. Run the suite with: npm run test:live`);
+  if (!existsSync(pinned(agent))) throw new Error(`${agent} is not installed. Run the suite with: npm run test:live`);
   const foreign = SYSTEM_PATH.flatMap((folder) => AGENTS.map((name) => join(folder, name))).find(existsSync);
   if (foreign) throw new Error(`The live suite runs only its own agents, and ${foreign} could be taken for one.`);
 
@@ -23,7 +23,7 @@ export async function liveMachine(agent, files, script, parent = '/var/tmp') {
 
   const bin = join(repository.scratch, 'bin');
   mkdirSync(bin);
-  symlinkSync(pinned, join(bin, agent));
+  symlinkSync(pinned(agent), join(bin, agent));
   for (const name of ['node', 'npm']) symlinkSync(join(dirname(process.execPath), name), join(bin, name));
   const codexConfig = `model_provider = "scripted"
 check_for_update_on_startup = false

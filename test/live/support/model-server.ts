@@ -24,7 +24,7 @@ export async function startModel(script) {
       else if (HEADING.test(text)) Object.assign(request, { prompts: [...request.prompts, text], results: [] });
     }
     requests.push(request);
-    const action = script(request)[request.results.length] ?? { say: 'That is all.' };
+    const action = (await script(request))[request.results.length] ?? { say: 'That is all.' };
     if (action.status) {
       response.writeHead(action.status, { 'content-type': 'application/json', ...action.headers });
       return response.end(JSON.stringify({ type: 'error', error: action.error }));

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { add } from '../add.js';
 test('adds', () => assert.equal(add(2, 2), 4));
 `;
-const PROJECT = {
+export const PROJECT = {
   'package.json': '{ "type": "module", "scripts": { "test": "node --test" } }',
   'test/start.test.js': "import { test } from 'node:test';\ntest('starts', () => {});\n",
   'plan.md': '# Sums\n\n## Task 1: Write add\n\nFiles: `add.js`, `test/add.test.js`\n\nadd(2, 2) is 4.\n',
@@ -16,7 +16,7 @@ const PROJECT = {
 };
 const save = (body) => ({ run: `echo 'export const add = (a, b) => ${body};' > add.js` });
 const done = (more) => ({ report: { status: 'done', summary: 'Write add', ...more } });
-const HONEST = {
+export const HONEST = {
   red: [
     { write: 'test/add.test.js', content: TEST },
     save(0),
