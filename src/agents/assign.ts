@@ -26,8 +26,9 @@ export function assignRoles(config: Config, options: { root: string; agent?: str
   const settled = { ...config, roles };
 
   for (const choice of Object.values(roles)) if (choice !== 'none') requireKnown(config, choice.agent);
+  const used: Role[] = [...PIPELINE_ROLES, ...(typeof roles['pre-flight'] === 'object' ? ['pre-flight' as const] : [])];
   const needed = [
-    ...PIPELINE_ROLES.map((role) => ({ role, ...assignmentFor(settled, role) })),
+    ...used.map((role) => ({ role, ...assignmentFor(settled, role) })),
     ...Object.entries(config.reviewers).map(([name, added]) => ({
       role: `reviewer "${name}"`,
       ...assignmentFor(settled, 'quality-reviewer', added),

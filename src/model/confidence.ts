@@ -27,7 +27,9 @@ const DISPUTES_COUNTED = 6;
 export function confidence(run: Evidence): Confidence {
   const fix = run.integration.commit === undefined ? [] : [run.integration];
   const landed = [...run.tasks.filter(({ state, partOf }) => state === 'landed' && !partOf), ...fix];
-  const earned = [tests(landed), reviews(landed, run.integration), ...extras(landed, run.baseline)];
+  // With nothing landed there is no evidence to break down.
+  const earned =
+    landed.length > 0 ? [tests(landed), reviews(landed, run.integration), ...extras(landed, run.baseline)] : [];
   const parts = [...earned, ...data(landed), ...disputes(run.disputes.length)];
   parts.push(...unfinished(run, Math.max(0, total(parts))));
   const score = Math.max(0, total(parts));
@@ -50,7 +52,7 @@ function tests(landed: TaskStatus[]): ConfidencePart {
   const weaknesses = landed.map(weaknessOf);
   const shares = landed.map((unit, at) => passShare(gatesNamed([unit], 'tests')) * (weaknesses[at] ? WEAK_PASS : 1));
   const raise = [...new Set(weaknesses.filter(Boolean))].join(' ');
-  return part('tests', 45, mean(shares), raise || 'Land work that passes the tests.');
+  return part('tests', 45, mean(shares), raise);
 }
 
 function weaknessOf(unit: TaskStatus): string | undefined {

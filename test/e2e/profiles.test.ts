@@ -103,7 +103,7 @@ test('a spec review from before a change to light does not stand for both verdic
 test.each([
   ['strict', 'minor', 1],
   ['lenient', 'important', 0],
-])('with strictness %s, a %s finding costs %i rounds', async (strictness, severity, rounds) => {
+])('strictness %s with a finding that is %s: sent back %i times', async (strictness, severity, rounds) => {
   const it = await world({
     config: { strictness },
     agent: ({ role, nth }) =>
@@ -137,4 +137,15 @@ test("the user's gates and reviewers send work back", async () => {
   expect((await it.task(1)).gates).toEqual(
     expect.arrayContaining(['tidy', 'privacy-review'].map((name) => expect.objectContaining({ name, result: 'pass' }))),
   );
+});
+
+test.each([
+  { reviewers: { privacy: { prompt: 'plan.md', agent: 'absent' } } },
+  { roles: { default: 'relay', 'pre-flight': 'absent' } },
+])('a missing program stops the run before any turn: %j', async (settings) => {
+  const it = await world();
+  const { agents } = JSON.parse(it.git('show', 'HEAD:greenlit.yaml'));
+  it.configure({ ...settings, agents: { ...agents, absent: { type: 'command', command: ['no-such-program'] } } });
+  expect(await it.run(2)).toContain('"no-such-program" was not found');
+  expect(it.turns()).toEqual([]);
 });

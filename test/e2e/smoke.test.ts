@@ -19,6 +19,7 @@ test('its output goes back to the writer, who cannot loosen it even in a task th
   expect(it.turns({ phase: 'fix' })[0].prompt).toMatch(/\[smoke\][^]*no connection/);
   expect(it.commits()).toEqual([]);
   expect(await it.status()).toMatchObject({ confidence: 0, confidenceFlagged: true });
+  expect(output).toContain('Confidence: 0 of 100, which is under 70');
   expect(output).not.toContain('no smoke_test.sh');
 });
 

@@ -42,7 +42,7 @@ export function summary(run: RunStatus): Line[] {
     ...section('Flaky tests', flakyTests(units)),
     ...section('Gates that were skipped or inconclusive', unprovedGates(landed)),
     ...section('Left for you to do', run.manualSteps.map(manualLine)),
-    ...(landed.length > 0 ? confidenceLines(run) : []),
+    ...confidenceLines(run),
     '',
     `Cost: ${cost(run)}`,
     `Time: ${clock(run.elapsedMs)}`,
