@@ -18,7 +18,6 @@ import { Repository } from '../git/repository.ts';
 import { describeRun } from '../model/describe-run.ts';
 import { GreenlitError } from '../model/errors.ts';
 import { RunRecord } from '../model/fold.ts';
-import { taskFolder } from '../model/paths.ts';
 import type { Plan } from '../model/plan.ts';
 import type { RunStatus } from '../model/status.ts';
 import { planKey, wasMoved } from './moved-plan.ts';
@@ -138,7 +137,7 @@ export class RunFolder {
   }
 
   describe(record: RunRecord, live: boolean): RunStatus {
-    return describeRun(record, { live, evidenceFolder: (task) => join(this.path, taskFolder(task)) });
+    return describeRun(record, { live, locate: (path) => join(this.path, path) });
   }
 
   #pinnedPlan(): Plan | undefined {

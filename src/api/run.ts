@@ -13,6 +13,7 @@ import { workspaceOwner } from '../model/work.ts';
 import { blameFullDisk } from '../process/disk.ts';
 import { registerEngine } from '../process/engine.ts';
 import { endOrphans } from '../process/orphans.ts';
+import { keepMissedEvidence } from '../steps/evidence.ts';
 import { createSteps } from '../steps/index.ts';
 import { defaultCacheFolder } from '../workspaces/leases.ts';
 import type { Course } from './carry-over.ts';
@@ -160,6 +161,7 @@ async function work(
       ...execution.requests.keys(),
     ]);
   await releaseIdleWorkspaces();
+  await keepMissedEvidence(context);
   const awaitsPerson = (): boolean => questions.worthWaitingFor;
   const stop = await drive(execution, {
     journal,

@@ -1,24 +1,18 @@
 import { readGuardrails } from '../config/guardrails/index.ts';
-import { Containment } from '../containment/index.ts';
 import type { Survey } from '../containment/sandbox.ts';
 import type { Journal } from '../drivers/embedded/journal.ts';
-import { Bench } from '../gates/bench.ts';
 import { Gates } from '../gates/index.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { RunRecord } from '../model/fold.ts';
-import { processesFolder } from '../process/orphans.ts';
 import { Ticker } from '../plans/tick.ts';
-import { Supervisor } from '../process/supervisor.ts';
 import { readGuidance } from '../roles/guidance.ts';
 import type { Ledger, StepContext } from '../steps/context.ts';
 import { Turns } from '../steps/turns.ts';
-import { defaultCacheFolder } from '../workspaces/leases.ts';
-import { WorkspacePool } from '../workspaces/pool.ts';
 import type { Pin } from './pin.ts';
 import type { RunFolder } from './run-folder.ts';
-import { readSettings } from './settings.ts';
+import { openWorkshop } from './workshop.ts';
 
 /** One `run` command's hold on a run. */
 export interface Session {
@@ -53,29 +47,13 @@ export async function stepContext(
       if (event) session.catchUp();
     },
   };
-  const supervisor = new Supervisor(processesFolder(path));
-  const { setup, copy, limits } = config;
-  const cacheFolder = session.cacheFolder ?? defaultCacheFolder();
-  const containment = await Containment.open({
-    repository,
-    supervisor,
-    cacheFolder,
-    survey: session.survey,
-    settings: config.sandbox,
+  const { containment, pool, bench, mask, variables } = await openWorkshop({
+    ...session,
+    config,
+    run: name,
+    folder: path,
     notify: (message, task) => ledger.note({ type: 'notice', message, task }),
   });
-  const pool = new WorkspacePool({
-    repository,
-    store,
-    supervisor: containment.launcher('setup'),
-    run: name,
-    setup,
-    copy,
-    cacheFolder,
-    timeoutMs: limits.testTimeoutMs,
-  });
-  const { mask, variables } = await readSettings(repository, copy);
-  const bench = new Bench({ mask, config, store, pool, supervisor: containment.launcher('gate'), folder: path });
   const guardrails = readGuardrails(rootFiles.guardrails);
   const host = { containment, root: repository.root };
   return {
@@ -85,6 +63,9 @@ export async function stepContext(
     store,
     pool,
     ledger,
+    record,
+    mask,
+    folder: path,
     start: input.base,
     tasks: new Map(units.map((unit) => [unit.id, unit])),
     unitOf: new Map(units.flatMap((unit) => unit.members.map((id) => [id, unit.id]))),

@@ -5,15 +5,12 @@ import { terminalAsker, terminalOffer } from '../terminal/ask.ts';
 import { stderr, stdout } from '../terminal/screen.ts';
 import { story } from '../terminal/wording/story.ts';
 import { STOPPING } from '../terminal/wording/summary.ts';
-
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+import { onInterruption } from './interruption.ts';
 
 /** Runs a plan in front of the user. There is no status when an interruption came before the run had one. */
 export async function conduct(options: RunOptions, json = false): Promise<{ status?: RunStatus; exitCode: number }> {
-  const interruption = new AbortController();
+  const interruption = onInterruption();
   const { signal } = interruption;
-  // Repeats change nothing: npx passes on a Ctrl-C that the terminal has already sent, and agents must still be ended.
-  for (const name of SIGNALS) process.on(name, () => interruption.abort());
   signal.addEventListener('abort', () => stderr.print([STOPPING]));
 
   try {

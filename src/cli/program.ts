@@ -87,6 +87,30 @@ export function buildProgram(exit: (code: number) => void): Command {
     .action(async (task, text, flags) => (await import('./commands/answer.ts')).answerCommand(task, text, flags));
 
   program
+    .command('verify')
+    .summary("check that a task's proof still holds")
+    .description(
+      "Checks the hashes of a task's evidence, and runs its recorded commands again on a clean checkout of its commit. " +
+        'Exits 0 if the proof holds and 1 if not. Calls no agent.',
+    )
+    .argument('<task>', 'a task id')
+    .option(...RUN_FLAG)
+    .addOption(new Option('--from <folder>', 'check the bundle that was exported to this folder').conflicts('run'))
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples('verify 3', 'verify 3 --from ../audit --json'))
+    .action(async (task, flags) => exit(await (await import('./commands/verify.ts')).verifyCommand(task, flags)));
+
+  program
+    .command('export')
+    .summary("copy a run's evidence to a folder")
+    .description('Writes each evidence bundle to .agent/tasks/<id> in the folder, and prints its seal.')
+    .argument('<folder>', 'where to write')
+    .argument('[task]', 'a task id (default: every task that landed or failed)')
+    .option(...RUN_FLAG)
+    .addHelpText('after', examples('export ../audit', 'export ../audit 3 --run feature'))
+    .action(async (to, task, flags) => (await import('./commands/export.ts')).exportCommand(to, task, flags));
+
+  program
     .command('stop')
     .summary('stop a run and all that it started')
     .description('Stops a live run, or ends what a killed one left running. `greenlit run` carries on from there.')

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { replaceFile } from '../git/replace-file.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
@@ -46,6 +46,19 @@ export interface CommandResult extends SuiteResult {
 
 /** By the command's name. */
 export type TrialResult = Record<string, CommandResult>;
+
+/** One run of a set of commands. It lies beside their logs, and no later run of the same tree replaces it. */
+export interface Receipt {
+  commit: string;
+  tree: string;
+  results: TrialResult;
+}
+
+/** The run that a gate's log came from. `folder` is the run's. */
+export function readReceipt(folder: string, log: string): Receipt | undefined {
+  const file = join(folder, dirname(log), `${parseInt(basename(log))}.json`);
+  return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Receipt) : undefined;
+}
 
 /** Tests may need the build's output, and a linter that rewrites files must not change what is tested. */
 export const inOrder = ({ build, test, typecheck, lint, others }: Commands): [string, string][] =>
@@ -132,6 +145,8 @@ export class Bench {
       }).finally(() => rmSync(scratch, { recursive: true, force: true }));
       results[kind] = { ...result, command, log: logPath };
     }
-    return maskStrings(results, mask);
+    const receipt: Receipt = { commit, tree: await store.treeOf(commit), results: maskStrings(results, mask) };
+    replaceFile(join(folder, `${logs}.json`), JSON.stringify(receipt));
+    return receipt.results;
   }
 }

@@ -112,8 +112,8 @@ export class Store {
     );
   }
 
-  /** `commit` with these texts as ordinary files. */
-  async withFiles(commit: string, files: Map<string, string>): Promise<string> {
+  /** `commit` with these contents as ordinary files. */
+  async withFiles(commit: string, files: Map<string, string | Buffer>): Promise<string> {
     const entries = [...files].map(async ([path, input]) => {
       const { text: id } = await this.#git(['hash-object', '-w', '--stdin'], { input });
       return `100644 ${id}\t${path}\0`;

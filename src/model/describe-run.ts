@@ -1,6 +1,7 @@
 import { confidence } from './confidence.ts';
 import type { RunRecord, UnitRecord } from './fold.ts';
 import type { GateResult } from './gates.ts';
+import { taskFolder } from './paths.ts';
 import { INTEGRATION } from './plan.ts';
 import type { RunStatus, Spend, SpendStatus, TaskStatus } from './status.ts';
 
@@ -10,10 +11,11 @@ const OWED_GATES = ['red', 'tests', 'integrity', 'spec-review', 'quality-review'
 export interface Surroundings {
   /** Whether a process is working on the run now. */
   live: boolean;
-  evidenceFolder(task: string): string;
+  /** The full path of something in the run's folder. */
+  locate(path: string): string;
 }
 
-export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroundings): RunStatus {
+export function describeRun(record: RunRecord, { live, locate }: Surroundings): RunStatus {
   const crashed = record.state === 'running' && !live;
   const state = crashed ? 'paused' : record.state;
   const describe = ({ id, title, partOf, spend }: UnitRecord): TaskStatus => {
@@ -25,8 +27,9 @@ export function describeRun(record: RunRecord, { live, evidenceFolder }: Surroun
       ...standing(unit, state === 'running'),
       dependsOn: unit.needs,
       rounds: unit.work?.rounds ?? 0,
-      evidence: evidenceFolder(unit.id),
-      gates: gatesOf(unit),
+      evidence: locate(unit.evidence?.folder ?? taskFolder(unit.id)),
+      transcripts: locate(taskFolder(unit.id)),
+      gates: gatesOf(unit, unit.settled !== undefined),
       ...describeSpend(spend),
     };
   };
@@ -77,7 +80,7 @@ function standing({ settled, question, work }: UnitRecord, running: boolean): St
   }
 }
 
-function gatesOf({ id, gates, settled }: UnitRecord): GateResult[] {
-  const owed = settled && id !== INTEGRATION ? OWED_GATES.filter((name) => !gates.has(name)) : [];
+export function gatesOf({ id, gates }: UnitRecord, ended: boolean): GateResult[] {
+  const owed = ended && id !== INTEGRATION ? OWED_GATES.filter((name) => !gates.has(name)) : [];
   return [...gates.values(), ...owed.map((name): GateResult => ({ name, result: 'skipped', detail: 'Did not run.' }))];
 }

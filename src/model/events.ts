@@ -1,4 +1,5 @@
 import type { AgentFault, Usage } from './agent.ts';
+import type { KeptBundle } from './evidence.ts';
 import type { GateResult } from './gates.ts';
 import type { Need } from './plan.ts';
 import type { ReviewReport } from './reports.ts';
@@ -56,6 +57,7 @@ export type RunEvent =
   /** With no answer, the question is withdrawn. */
   | { type: 'answered'; task: string; answer?: string }
   | { type: 'settled'; task: string; settlement: Settlement }
+  | { type: 'evidence'; task: string; bundle: KeptBundle }
   | { type: 'branch-reviewed'; look: BranchLook }
   | { type: 'turn-started'; task: string; turn: string; role: Role; phase?: Phase; agent: string; log: string }
   | { type: 'turn-ended'; task: string; turn: string; role: Role; usage?: Usage; fault?: AgentFault }

@@ -1,6 +1,7 @@
 import { Accounts } from './accounts.ts';
 import type { AgentFault, Usage } from './agent.ts';
 import type { ManualStep, PlannedTask, Recorded, RunState } from './events.ts';
+import type { KeptBundle, SpecReview } from './evidence.ts';
 import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
 import type { Role } from './roles.ts';
@@ -22,6 +23,8 @@ export interface UnitRecord {
   gates: Map<string, GateResult>;
   findings: Map<string, OpenFinding>;
   disputes: Dispute[];
+  specReview?: SpecReview | undefined;
+  evidence?: KeptBundle | undefined;
   spend: Spend;
 }
 
@@ -119,12 +122,19 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
       }
       unit.work = event.work;
       unit.disputes = event.work.disputes ?? unit.disputes;
+      for (const each of [unit, ...unit.members]) each.evidence = undefined;
+      break;
+    case 'evidence':
+      for (const each of [unit, ...unit.members]) each.evidence = event.bundle;
       break;
     case 'gate':
       unit.gates.set(event.gate.name, event.gate);
       break;
     case 'reviewed':
       for (const finding of event.open) unit.findings.set(findingKey(finding), finding);
+      if (event.role === 'spec-reviewer' && event.report.criteria.length > 0) {
+        unit.specReview = { commit: event.commit, criteria: event.report.criteria };
+      }
       break;
     case 'reordered':
       unit.needs = event.needs;
@@ -156,6 +166,8 @@ function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
     gates: before?.gates ?? new Map(),
     findings: new Map(findings.map((finding) => [findingKey(finding), finding])),
     disputes: before?.disputes ?? [],
+    specReview: before?.specReview,
+    evidence: before?.evidence,
     spend: before?.spend ?? noSpend(),
   };
 }

@@ -11,6 +11,8 @@ export interface Profile {
   oneAtATime?: true;
   /** The pre-flight agent also judges every task that has dependencies, and not only database tasks. */
   preFlightsDependents?: true;
+  /** Each task's evidence bundle lands in the task's own commit. */
+  commitsEvidence?: true;
 }
 
 export const PROFILES = {

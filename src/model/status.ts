@@ -35,8 +35,10 @@ export interface TaskStatus extends SpendStatus {
   leftOut?: true;
   /** Where its unlanded work is kept. */
   ref?: string;
-  /** The folder of its prompts and transcripts. */
+  /** The folder of its evidence bundle. Until it has one, the same as `transcripts`. */
   evidence: string;
+  /** The folder of its prompts and transcripts. */
+  transcripts: string;
   gates: GateResult[];
 }
 

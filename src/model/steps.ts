@@ -57,7 +57,7 @@ export interface StepFunctions {
   baseline(input: { commit: string }): Checked;
   /** Stops at the first change that conflicts. */
   combine(input: { onto: string; changes: Change[] }): Merged;
-  /** Whether the two commits differ in nothing but the plan's ticks. */
+  /** Whether the two commits differ in nothing but the plan's ticks and evidence bundles. */
   sameCode(input: Change): boolean;
   plan(input: object): { needs: Reordering[]; doubt?: { question: string; tasks: string[] } };
   /** `database`: the task will change the named database. `binding`: the user's word cannot overrule a failure. */
@@ -75,13 +75,16 @@ export interface StepFunctions {
   checkRed(input: { task: string; red: Red }): Checked & { tests: NamedTest[] };
   checkGreen(input: { task: string; work: Work }): Checked;
   review(input: ReviewInput): ReviewResult;
-  /** Makes the commit that would land on `onto`. With nothing to add, that is `onto`. `merged` is it without its ticks. */
+  /** Makes the commit that would land on `onto`. With nothing to add, that is `onto`. `merged` is it without its ticks and its bundle. */
   propose(input: { task: string; work: Work; onto: string }): Merged & { merged: string };
   checkCandidate(input: { task: string; work: Work; candidate: Change }): Checked;
   /** Moves the branch from `base` to `head`, and returns where it now is: elsewhere if the user committed to it. */
   advance(input: Change): string;
-  /** Frees a unit's workspace. With `keep`, its work is put under a ref, which is returned. */
-  shelve(input: { task: string; work: Work; keep: boolean }): { ref?: string };
+  /**
+   * Frees a unit's workspace. With `keep`, its work is put under a ref, which is returned.
+   * A task that landed, or ended in this `failure`, gets its evidence bundle.
+   */
+  shelve(input: { task: string; work: Work; keep: boolean; failure?: string }): { ref?: string };
 }
 
 export type StepName = keyof StepFunctions;

@@ -1,10 +1,12 @@
 import { RunRefs } from '../git/run-refs.ts';
 import { missingFrom } from '../git/trace-commits.ts';
 import { Pause } from '../model/errors.ts';
+import { inBundle } from '../model/evidence.ts';
 import { passed } from '../model/gates.ts';
 import type { Merged, StepInput, StepResult } from '../model/steps.ts';
 import { type Change, workspaceOwner } from '../model/work.ts';
 import type { StepContext } from './context.ts';
+import { keepEvidence } from './evidence.ts';
 
 export async function combine({ store }: StepContext, { onto, changes }: StepInput<'combine'>): Promise<Merged> {
   let merged: Merged = { commit: onto, conflicts: [] };
@@ -16,7 +18,7 @@ export async function combine({ store }: StepContext, { onto, changes }: StepInp
 }
 
 export async function sameCode({ store, planPath }: StepContext, change: Change): Promise<boolean> {
-  return (await store.changedFiles(change)).every(({ path }) => path === planPath);
+  return (await store.changedFiles(change)).every(({ path }) => path === planPath || inBundle(path));
 }
 
 export async function advance(context: StepContext, { base, head }: Change, signal: AbortSignal): Promise<string> {
@@ -50,7 +52,8 @@ async function adopt(context: StepContext, { base, head: tip }: Change, signal: 
 }
 
 export async function shelve(context: StepContext, input: StepInput<'shelve'>): Promise<StepResult<'shelve'>> {
-  const { task, work, keep } = input;
+  const { task, work, keep, failure } = input;
+  await keepEvidence(context, task, work, failure);
   const refs = new RunRefs(context.repository, context.name);
   const ref = keep ? await refs.shelve(context.store, context.ledger, task, work) : undefined;
   if (!keep) await refs.unshelve(context.ledger, work);

@@ -3,9 +3,11 @@ import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { RunEvent } from '../model/events.ts';
+import type { RunRecord } from '../model/fold.ts';
 import type { Plan, Unit } from '../model/plan.ts';
 import type { Ticker } from '../plans/tick.ts';
 import type { Background } from '../roles/prompt.ts';
+import type { Mask } from '../secrets/mask.ts';
 import type { WorkspacePool } from '../workspaces/pool.ts';
 import type { Turns } from './turns.ts';
 
@@ -40,4 +42,9 @@ export interface StepContext {
   gates: Gates;
   turns: Turns;
   ledger: Ledger;
+  /** The run's events so far, folded. */
+  record: RunRecord;
+  mask: Mask;
+  /** The run's folder. */
+  folder: string;
 }

@@ -1,6 +1,7 @@
 import { isGenerated } from '../gates/generated.ts';
 import { isTestFile } from '../gates/runners/files.ts';
 import type { ChangedFile } from '../git/store.ts';
+import { inBundle } from '../model/evidence.ts';
 import type { WriteInput } from '../model/steps.ts';
 import type { StepContext } from './context.ts';
 
@@ -32,7 +33,12 @@ export async function describeInterfaces(
   const described = needs.slice(-MAX_TASKS).map(async ({ id, change }) => {
     const written = (await store.changedFiles(change)).filter(
       ({ path, status, binary }) =>
-        status !== 'deleted' && !binary && !isTestFile(path) && !isGenerated(path) && path !== planPath,
+        status !== 'deleted' &&
+        !binary &&
+        !isTestFile(path) &&
+        !isGenerated(path) &&
+        !inBundle(path) &&
+        path !== planPath,
     );
     const files = await Promise.all(written.slice(0, MAX_FILES).map((file) => describeFile(file, change.base)));
     return [`Task ${id}: ${tasks.get(id)?.title}`, ...files, ...more(written.length - MAX_FILES)].join('\n  ');

@@ -2,12 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGenerated } from '../gates/generated.ts';
 import type { Store } from '../git/store.ts';
+import { inBundle } from '../model/evidence.ts';
 import type { Change } from '../model/work.ts';
 import { paragraphs } from '../roles/prompt.ts';
 
 const MAX_INLINE_CHARS = 80_000;
 
-/** A diff as a reviewer should get it: without generated files, and as a file when it is long. Nothing is cut silently. */
+/** A diff as a reviewer should get it: without generated files and the engine's bundles, and as a file when it is long. Nothing is cut silently. */
 export async function prepareDiff(
   store: Store,
   change: Change,
@@ -17,7 +18,7 @@ export async function prepareDiff(
 ): Promise<string> {
   const paths = (await store.changedFiles(change)).map(({ path }) => path);
   const generated = paths.filter(isGenerated);
-  const shown = paths.filter((path) => !isGenerated(path) && path !== ticked);
+  const shown = paths.filter((path) => !isGenerated(path) && path !== ticked && !inBundle(path));
   const diff = shown.length === 0 ? '' : await store.diff(change, shown.length < paths.length ? { paths: shown } : {});
   const leftOut = generated.length > 0 && `Also changed, and left out as generated: ${generated.join(', ')}`;
   if (diff.length <= MAX_INLINE_CHARS) return paragraphs(diff, leftOut);

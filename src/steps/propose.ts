@@ -1,7 +1,9 @@
 import { isAbsolute } from 'node:path';
 import type { Unit } from '../model/plan.ts';
+import { type Profile, PROFILES } from '../model/profiles.ts';
 import type { StepInput, StepResult } from '../model/steps.ts';
 import type { StepContext } from './context.ts';
+import { commitWithEvidence } from './evidence.ts';
 
 export async function propose(
   context: StepContext,
@@ -12,9 +14,17 @@ export async function propose(
   const { commit: merged, conflicts } = await store.apply(work.change, onto);
   if (conflicts.length > 0) return { commit: merged, merged, conflicts };
   const source = unit ? await tick(context, unit, merged) : merged;
-  if ((await store.treeOf(source)) === (await store.treeOf(onto))) return { commit: onto, merged, conflicts };
   const trailer = `Greenlit-Task: ${unit?.members.join(', ') ?? 'integration'}`;
   const message = `${plainText(work.message ?? '')}\n\n${trailer}\n`;
+  const profile: Profile = PROFILES[context.config.profile];
+  if (unit && profile.commitsEvidence) {
+    return {
+      commit: await commitWithEvidence(context, unit, work, { base: onto, head: source }, message),
+      merged,
+      conflicts,
+    };
+  }
+  if ((await store.treeOf(source)) === (await store.treeOf(onto))) return { commit: onto, merged, conflicts };
   return { commit: await store.commitAsUser({ source, parent: onto, message }), merged, conflicts };
 }
 

@@ -24,7 +24,10 @@ export async function finish(unit: Unit, ending: Ending | Skipped): Promise<void
   // Dependents hear at once, so that they spend nothing more.
   if (ending.state !== 'landed') board.settle(task, ending);
   const keep = ending.state !== 'landed';
-  const shelved = unit.begun ? await steps.start('shelve', unit.key('shelve'), { task, work: unit.work, keep }) : {};
+  const failure = ending.state === 'failed' ? ending.reason : undefined;
+  const shelved = unit.begun
+    ? await steps.start('shelve', unit.key('shelve'), { task, work: unit.work, keep, failure })
+    : {};
   if (ending.state !== 'landed') steps.emit({ type: 'settled', task, settlement: { ...ending, ...shelved } });
 }
 

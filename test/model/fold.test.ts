@@ -12,7 +12,7 @@ const landed = { state: 'landed', change: { base: 'a', head: 'b' } };
 
 function status(events, live = true) {
   const record = new RunRecord([planned({ id: '1' }), ...events].map((event, seq) => ({ seq, at: 0, ...event })));
-  return describeRun(record, { live, evidenceFolder: (id) => id });
+  return describeRun(record, { live, locate: (id) => id });
 }
 
 test('a run whose process is gone is paused, and so are its tasks', () => {

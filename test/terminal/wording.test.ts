@@ -39,7 +39,7 @@ test('a passed run still shows its risks, its findings and the gates that proved
     { type: 'ended', state: 'passed' },
   ];
   const record = new RunRecord(events.map((event, seq) => ({ ...event, seq, at: 0 })));
-  const lines = summary(describeRun(record, { live: false, evidenceFolder: String }));
+  const lines = summary(describeRun(record, { live: false, locate: String }));
   const text = lines.map((line) => line.text ?? line).join('\n');
 
   expect(text).toContain('could not prove\n  task 1, minor: May be slow (a guess)\n\n');

@@ -77,6 +77,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
       return [settlement(event.settlement)];
     case 'ended':
       return [[event.state, 'strong']];
+    case 'evidence':
     case 'planned':
     case 'plan-answered':
     case 'work':
