@@ -15,7 +15,7 @@ export async function answer({
   task,
   text,
   ...selector
-}: AnswerOptions): Promise<{ live: boolean; plan: string; flags: string[] }> {
+}: AnswerOptions): Promise<{ live: boolean; plan: string; invocation?: string[]; flags: string[] }> {
   if (text.trim() === '') throw new GreenlitError('usage', 'The answer is empty.', { hint: 'Give it after the id.' });
   const folder = await RunFolder.select(selector);
   const journal = folder.openJournal();
@@ -30,7 +30,8 @@ export async function answer({
       throw new GreenlitError('unknown-task', `The run "${folder.name}" has no task ${task}.`, { hint });
     }
     journal.send(answerChannel(unit.id), text.trim());
-    return { live: folder.live, plan: record.heading.plan, flags: record.flags };
+    const { plan, invocation } = record.heading;
+    return { live: folder.live, plan, invocation, flags: record.flags };
   } finally {
     journal.close();
   }

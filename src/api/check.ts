@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { assignmentFor, assignRoles, hasCrossReviewer, isInstalled } from '../agents/assign.ts';
 import { readGuardrails } from '../config/guardrails/index.ts';
+import { checkoutReader, type ReadText } from '../config/checkout.ts';
 import { loadConfig } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
@@ -29,6 +30,15 @@ export interface CheckOptions {
   planText?: string;
   cwd?: string;
   agent?: string;
+}
+
+/** A plan that a command made. With one, `plan` only names the run. */
+export interface MadePlan {
+  plan: Plan;
+  /** The commit to start from, in place of HEAD. */
+  start?: string;
+  /** Reads the settings, in place of the checkout. */
+  read?: ReadText;
 }
 
 export interface CheckResult {
@@ -66,7 +76,13 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   };
 }
 
-export async function inspect({ cwd = process.cwd(), plan: path, planText, agent }: CheckOptions): Promise<Inspection> {
+export async function inspect({
+  cwd = process.cwd(),
+  plan: path,
+  planText,
+  agent,
+  made,
+}: CheckOptions & { made?: MadePlan }): Promise<Inspection> {
   const found: Inspection = { problems: [], notices: [] };
   const attempt = async <T>(find: () => T | Promise<T>): Promise<T | undefined> => {
     try {
@@ -80,20 +96,26 @@ export async function inspect({ cwd = process.cwd(), plan: path, planText, agent
 
   const opening = Repository.open(cwd);
   opening.catch(() => {});
-  if (planText !== undefined) found.plan = await attempt(() => parsePlan(planText, 'stdin'));
+  if (made) found.plan = made.plan;
+  else if (planText !== undefined) found.plan = await attempt(() => parsePlan(planText, 'stdin'));
   else if (path !== undefined) found.plan = await attempt(() => readPlan(resolve(cwd, path), { shownAs: path }));
   found.notices.push(...(found.plan?.notes ?? []));
   const repository = (found.repository = await attempt(() => opening));
   if (!repository) return found;
   const { root } = repository;
-  if (planText !== undefined) found.planPath = join(repository.gitDir, 'greenlit', 'plans', digest(planText), 'stdin');
+  const read = made?.read ?? checkoutReader(root);
+  if (made) found.planPath = path;
+  else if (planText !== undefined)
+    found.planPath = join(repository.gitDir, 'greenlit', 'plans', digest(planText), 'stdin');
   else if (found.plan) found.planPath = pathFrom(root, resolve(cwd, path!));
 
   const uncommitted = repository.uncommittedPaths().catch((): string[] => []);
-  const head = (found.head = await attempt(() => repository.head()));
-  await attempt(() => repository.requireIdentity().then(() => requireSigning(repository)));
-  await attempt(() => repository.requireRoomForBranches());
-  const loaded = await attempt(async () => withRememberedAnswer(await loadConfig(root), repository));
+  const head = (found.head = made?.start ?? (await attempt(() => repository.head())));
+  if (!found.plan?.judgeOnly) {
+    await attempt(() => repository.requireIdentity().then(() => requireSigning(repository)));
+    await attempt(() => repository.requireRoomForBranches());
+  }
+  const loaded = await attempt(async () => withRememberedAnswer(await loadConfig(root, read), repository));
   const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
   if (config) found.agents = Object.fromEntries(rolesOf(config).map((role) => [role, assignmentFor(config, role)]));
   if (loaded) found.staffing = staffingOf(loaded);
@@ -105,12 +127,12 @@ export async function inspect({ cwd = process.cwd(), plan: path, planText, agent
   if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
   found.notices.push(...(found.survey?.notices ?? []));
 
-  found.rootFiles = await readRootFiles(root);
+  found.rootFiles = await readRootFiles(read);
   if (found.rootFiles.smoke === undefined)
     found.notices.push('There is no smoke_test.sh, so nothing tries the real connections.');
 
   const left = (await uncommitted).filter((file) => file !== found.planPath && !READ_FROM_CHECKOUT.includes(file));
-  if (head && left.length > 0) {
+  if (head && left.length > 0 && !found.plan?.judgeOnly) {
     const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
     found.notices.push(`A run starts from HEAD, without your uncommitted changes (${sample}). They stay untouched.`);
   }
@@ -184,7 +206,7 @@ function castOf(config: Config): Cast {
   return cast;
 }
 
-function pathFrom(root: string, path: string): string {
+export function pathFrom(root: string, path: string): string {
   const real = realpathSync(path);
   const inside = relative(realpathSync(root), real);
   return inside.startsWith('../') || isAbsolute(inside) ? real : inside;

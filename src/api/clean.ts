@@ -67,7 +67,7 @@ async function worthKeeping(folder: RunFolder): Promise<string[]> {
   ];
 }
 
-async function removeRun({ repository, name, path }: RunFolder): Promise<void> {
+export async function removeRun({ repository, name, path }: RunFolder): Promise<void> {
   await new RunRefs(repository, name).deleteAll();
   // Moved away first, so that no later run of that name can find half of it.
   const bin = mkdtempSync(join(repository.gitDir, 'greenlit', 'removed-'));

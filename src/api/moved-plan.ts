@@ -19,6 +19,8 @@ export function wasMoved(
 ): boolean {
   if (existsSync(resolve(repository.root, before.path))) return false;
   const wordings = new Set(plan.tasks.map(wordingOf));
-  const tasks = before.plan()?.tasks ?? [];
+  const { tasks = [], lane, invocation } = before.plan() ?? {};
+  // A lane and an integration have a plan's tasks, and are not that plan.
+  if (invocation ?? plan.invocation ?? lane?.name !== plan.lane?.name) return false;
   return tasks.filter((task) => wordings.has(wordingOf(task))).length * 2 > tasks.length;
 }

@@ -12,6 +12,7 @@ import { answerChannel } from '../model/steps.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
 import { commandsAt } from './check.ts';
+import { deliveriesOf } from './deliveries.ts';
 import { findFooting, type Footing } from './footing.ts';
 import { findStrays } from './landings.ts';
 import { type Pin, same, sameConfig } from './pin.ts';
@@ -98,6 +99,7 @@ async function beginJournal(
     if (work && settled?.state === 'skipped') settled.ref = await refs.shelve(store, journal, id, work);
   }
 
+  const deliveries = await deliveriesOf(session, plan);
   const input = {
     nonce: randomBytes(4).toString('hex'),
     base,
@@ -111,12 +113,19 @@ async function beginJournal(
     smoke: rootFiles.smoke !== undefined,
     preFlightAgent: hasAgent(config, 'pre-flight'),
     crossReviewer: hasCrossReviewer(config),
+    judgeOnly: plan.judgeOnly,
     jobs: config.jobs,
     rounds: config.limits.rounds,
     planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,
     tasks: tasks
       .filter(({ partOf }) => !partOf)
-      .map(({ id, needs, settled, work }) => ({ id, needs: needs.map((need) => need.id), settled, work })),
+      .map(({ id, needs, settled, work }) => ({
+        id,
+        needs: needs.map((need) => need.id),
+        settled,
+        work,
+        delivery: deliveries.get(id),
+      })),
   };
   const pin = {
     plan,
@@ -133,7 +142,14 @@ async function beginJournal(
     const body = unread.get(answerChannel(was ?? ''));
     return body === undefined ? [] : [{ channel: answerChannel(id), body }];
   });
-  const heading = { name: folder.name, plan: session.planPath, title: plan.title, branch: folder.branch, base };
+  const heading = {
+    name: folder.name,
+    plan: session.planPath,
+    invocation: plan.invocation,
+    title: plan.title,
+    branch: folder.branch,
+    base,
+  };
   journal.beginEpoch(pin, { type: 'planned', ...heading, tip, tasks, manualSteps: manualSteps(plan) }, answers);
   return { pin, notices };
 }

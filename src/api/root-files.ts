@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import type { ReadText } from '../config/checkout.ts';
 import { SMOKE_FILE } from '../gates/smoke.ts';
 import { GUARDRAILS_FILE } from '../model/guardrails.ts';
 
@@ -18,11 +17,9 @@ const NAMES: Record<keyof RootFiles, string> = {
 
 export const ROOT_FILES = Object.values(NAMES);
 
-export async function readRootFiles(root: string): Promise<RootFiles> {
+export async function readRootFiles(read: ReadText): Promise<RootFiles> {
   const texts = Object.entries(NAMES).map(async ([key, name]) => {
-    const text = await readFile(join(root, name), 'utf8').catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ENOENT') throw error;
-    });
+    const text = await read(name);
     return [key, text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')];
   });
   return Object.fromEntries(await Promise.all(texts));

@@ -17,6 +17,7 @@ import { replaceFile } from '../git/replace-file.ts';
 import { Repository } from '../git/repository.ts';
 import { describeRun } from '../model/describe-run.ts';
 import { GreenlitError } from '../model/errors.ts';
+import type { Recorded } from '../model/events.ts';
 import { RunRecord } from '../model/fold.ts';
 import type { Plan } from '../model/plan.ts';
 import type { RunStatus } from '../model/status.ts';
@@ -67,7 +68,7 @@ export class RunFolder {
   static async forPlan(repository: Repository, path: string, content: Plan): Promise<RunFolder> {
     const plan = await planKey(repository, path);
     mkdirSync(runsFolder(repository), { recursive: true });
-    for (let number = 1; ; number++) {
+    for (;;) {
       const runs = RunFolder.all(repository);
       const known = runs.find((run) => run.#plan === plan);
       if (known) return known;
@@ -78,9 +79,23 @@ export class RunFolder {
         replaceFile(moved.#planFile, plan);
         return moved;
       }
+      const run = await RunFolder.#unused(repository, plan);
+      // The name may have gone to this very plan in the meantime.
+      if (!RunFolder.all(repository).some((other) => other.#plan === plan) && run.#claimFor(plan)) return run;
+    }
+  }
+
+  /** The branch that a run of this plan has, or would get now. */
+  static async branchFor(repository: Repository, path: string): Promise<string> {
+    const plan = await planKey(repository, path);
+    const known = RunFolder.all(repository).find((run) => run.#plan === plan);
+    return (known ?? (await RunFolder.#unused(repository, plan))).branch;
+  }
+
+  static async #unused(repository: Repository, plan: string): Promise<RunFolder> {
+    for (let number = 1; ; number++) {
       const run = new RunFolder(repository, number === 1 ? nameFor(plan) : `${nameFor(plan)}-${number}`);
-      if ((await repository.refs(`refs/heads/${run.branch}`)).length > 0) continue;
-      if (run.#claimFor(plan)) return run;
+      if (!existsSync(run.path) && (await repository.refs(`refs/heads/${run.branch}`)).length === 0) return run;
     }
   }
 
@@ -132,8 +147,12 @@ export class RunFolder {
     return new Journal(this.#journalFile);
   }
 
+  events(): Recorded[] {
+    return this.#withJournal((journal) => journal.events());
+  }
+
   read(): RunRecord {
-    return this.#withJournal((journal) => new RunRecord(journal.events()));
+    return new RunRecord(this.events());
   }
 
   describe(record: RunRecord, live: boolean): RunStatus {
@@ -169,7 +188,7 @@ export class RunFolder {
 const runsFolder = (repository: Repository): string => join(repository.gitDir, 'greenlit', 'runs');
 
 /** Some tools give every plan the same file name, and its folder says what it is about. */
-function nameFor(plan: string): string {
+export function nameFor(plan: string): string {
   const stem = basename(plan, extname(plan));
   const telling = /^(tasks|prd)$/i.test(stem) && dirname(plan) !== '.' ? basename(dirname(plan)) : stem;
   const slug = telling.toLowerCase().replace(/[^\p{L}\p{N}_]+/gu, '-');

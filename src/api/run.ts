@@ -17,7 +17,8 @@ import { keepMissedEvidence } from '../steps/evidence.ts';
 import { createSteps } from '../steps/index.ts';
 import { defaultCacheFolder } from '../workspaces/leases.ts';
 import type { Course } from './carry-over.ts';
-import { inspect, type Inspection } from './check.ts';
+import { inspect, type Inspection, type MadePlan } from './check.ts';
+import { requireEarlierParts } from './earlier-parts.ts';
 import { branchMoved, currentStatus } from './landings.ts';
 import { type Ask, Questions } from './questions.ts';
 import { resume } from './resume.ts';
@@ -26,10 +27,14 @@ import { type Offer, offerSecondAgent } from './second-agent.ts';
 import { knownIds } from './selection.ts';
 import { type Session, stepContext } from './session.ts';
 
-export interface RunOptions extends RunFlags {
+export interface RunOptions extends RunSettings {
   plan: string;
   /** The plan itself, as from stdin. Then `plan` is not read. */
   planText?: string;
+  made?: MadePlan;
+}
+
+export interface RunSettings extends RunFlags {
   cwd?: string;
   retry?: string[];
   /** Where workspaces are kept. The user's cache folder by default. */
@@ -47,6 +52,7 @@ export interface RunOptions extends RunFlags {
 /** Runs a plan, or carries on with it, until it ends or pauses. Bad input throws before any agent runs. */
 export async function run(options: RunOptions): Promise<RunStatus> {
   const { repository, plan, planPath, config, rootFiles, head, notices, survey } = await readiness(options);
+  await requireEarlierParts(repository, plan, head);
   const course: Course = {
     plan,
     config: withFlags(config, options),

@@ -55,6 +55,7 @@ export async function stepContext(
     notify: (message, task) => ledger.note({ type: 'notice', message, task }),
   });
   const guardrails = readGuardrails(rootFiles.guardrails);
+  const planPath = plan.source ?? session.planPath;
   const host = { containment, root: repository.root };
   return {
     name,
@@ -72,8 +73,8 @@ export async function stepContext(
     plan,
     config,
     variables,
-    planPath: session.planPath,
-    ticker: new Ticker(session.planPath),
+    planPath,
+    ticker: new Ticker(planPath),
     background: {
       guidance: await readGuidance(repository.root),
       additions: config.prompts,
@@ -89,7 +90,8 @@ export async function stepContext(
       smoke: rootFiles.smoke,
       guardrails: guardrails.rules,
       acceptFailures: config.acceptFailures,
-      planPath: session.planPath,
+      planPath,
+      bounds: plan.lane,
       folder: path,
     }),
     turns: new Turns({ config, host, ledger, folder: path, mask, spend: record.spend }),

@@ -1,19 +1,10 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { dollars, taskIds, wholeNumber } from './values.ts';
+import { addLaneCommands } from './lane-commands.ts';
+import { AGENT_FLAG, examples, EXIT_CODES, withRunFlags } from './shared-flags.ts';
+import { taskIds, wholeNumber } from './values.ts';
 
 const RUN_FLAG = ['--run <name>', 'the run on the branch greenlit/<name> (default: the latest)'] as const;
-const AGENT_FLAG = ['--agent <name>', 'claude, codex or an agent from greenlit.yaml (default: detected)'] as const;
-
-const EXIT_CODES = `
-Exit codes:
-  0    everything landed and passed
-  1    some work failed its gates
-  2    bad input or set-up
-  3    paused by a question, a budget or a usage limit
-  130  interrupted`;
-
-const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  greenlit ${line}`).join('\n')}`;
 
 /** Declares every command. A command's code is loaded only when it is called. */
 export function buildProgram(exit: (code: number) => void): Command {
@@ -24,8 +15,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', examples('demo', 'check docs/plans/feature.md', 'run docs/plans/feature.md'));
 
-  program
-    .command('run')
+  withRunFlags(program.command('run'))
     .summary('run a plan, or carry on with it')
     .description(
       'Runs a plan and lands one tested, reviewed commit per task on the branch greenlit/<name>. ' +
@@ -33,11 +23,6 @@ export function buildProgram(exit: (code: number) => void): Command {
     )
     .argument('<plan>', 'a plan in any known dialect, or - to read it from stdin')
     .option('--jobs <n>', 'writers at work at once', wholeNumber)
-    .option('--profile <name>', 'the stages that a task goes through')
-    .option(...AGENT_FLAG)
-    .option('--budget <usd>', 'pause once the run has cost this much', dollars)
-    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)
-    .option('--accept-failures', 'let the tests that fail at the start go on failing, and no others')
     .option('--only <ids>', 'run only these tasks and those that they need', taskIds)
     .option('--retry <ids>', 'give these failed tasks another try', taskIds)
     .option('--skip <ids>', 'leave these tasks out', taskIds)
@@ -128,6 +113,8 @@ export function buildProgram(exit: (code: number) => void): Command {
     .option('--force', 'also remove unfinished runs, and their unlanded work with them')
     .addHelpText('after', examples('clean', 'clean --run feature --force'))
     .action(async (flags) => (await import('./commands/clean.ts')).cleanCommand(flags));
+
+  addLaneCommands(program, exit);
 
   program
     .command('demo')

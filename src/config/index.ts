@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import { PROFILE_NAMES } from '../model/profiles.ts';
 import { ROLES } from '../model/roles.ts';
+import { checkoutReader, type ReadText } from './checkout.ts';
 import { describeIssues, notOneOf } from './problems.ts';
 import { type Settings, settingsSchema } from './schema.ts';
 import { CONFIG_FILE, type ConfigSource, parseSource } from './source.ts';
 
 /** Reads `greenlit.yaml` at the repository's root. Without one, every key has its default. */
-export async function loadConfig(root: string): Promise<Config> {
-  const source = parseSource(await readConfigText(root));
+export async function loadConfig(root: string, read: ReadText = checkoutReader(root)): Promise<Config> {
+  const source = parseSource((await readConfigText(root, read)) ?? '');
   const parsed = settingsSchema.safeParse(source.value, { reportInput: true });
   if (!parsed.success) throw source.fault(describeIssues(parsed.error.issues));
   const settings = parsed.data;
   const agents: Config['agents'] = { claude: { type: 'claude' }, codex: { type: 'codex' }, ...settings.agents };
   checkAssignments(settings, Object.keys(agents), source);
-  return { ...settings, agents, ...(await readPrompts(settings, root, source)) };
+  return { ...settings, agents, ...(await readPrompts(settings, read, source)) };
 }
 
 export function parseProfile(name: string): Config['profile'] {
@@ -27,15 +27,14 @@ export function parseProfile(name: string): Config['profile'] {
   throw new GreenlitError('usage', message, { hint });
 }
 
-async function readConfigText(root: string): Promise<string> {
+async function readConfigText(root: string, read: ReadText): Promise<string | undefined> {
   if (existsSync(join(root, 'greenlit.yml'))) {
     throw new GreenlitError('bad-config', `Settings are read from ${CONFIG_FILE}, not greenlit.yml.`, {
       hint: `Rename it, or move its settings into ${CONFIG_FILE} and delete it.`,
       place: { file: 'greenlit.yml' },
     });
   }
-  return readFile(join(root, CONFIG_FILE), 'utf8').catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code === 'ENOENT') return '';
+  return read(CONFIG_FILE).catch((cause: NodeJS.ErrnoException) => {
     throw new GreenlitError('bad-config', `The configuration cannot be read (${cause.code}).`, {
       hint: 'Check that it is a file which you have the right to read.',
       place: { file: CONFIG_FILE },
@@ -60,19 +59,19 @@ function checkAssignments({ roles, reviewers }: Settings, agents: string[], sour
 
 async function readPrompts(
   settings: Settings,
-  root: string,
+  readText: ReadText,
   source: ConfigSource,
 ): Promise<Pick<Config, 'prompts' | 'reviewers'>> {
   const read = async (file: string, ...path: string[]): Promise<string> => {
-    const text = await readFile(resolve(root, file), 'utf8').catch((cause: NodeJS.ErrnoException) => {
-      const problem = cause.code === 'ENOENT' ? 'does not exist' : `cannot be read (${cause.code})`;
+    const refuse = (problem: string): never => {
       throw source.fault({
         path,
         message: `${path.join('.')}: the file "${file}" ${problem}.`,
         hint: "Give the path of a text file, relative to the repository's root.",
       });
-    });
-    return text.trim();
+    };
+    const text = await readText(file).catch((cause: NodeJS.ErrnoException) => refuse(`cannot be read (${cause.code})`));
+    return text?.trim() ?? refuse('does not exist');
   };
   const prompts: Config['prompts'] = {};
   for (const role of ROLES) {

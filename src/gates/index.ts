@@ -1,6 +1,7 @@
 import type { Store } from '../git/store.ts';
 import { type Checked, failures, type GateResult } from '../model/gates.ts';
 import type { Guardrail } from '../model/guardrails.ts';
+import type { Bounds } from '../model/lanes.ts';
 import type { Task } from '../model/plan.ts';
 import type { StepResult } from '../model/steps.ts';
 import type { Change, Red, Work } from '../model/work.ts';
@@ -30,6 +31,8 @@ export interface GatesOptions {
   smoke?: string | undefined;
   guardrails?: Guardrail[];
   planPath: string;
+  /** For work that has none of its own, such as the integration fix. */
+  bounds?: Bounds | undefined;
   /** The run's folder. */
   folder: string;
 }
@@ -107,7 +110,8 @@ export class Gates {
       this.#suiteBefore(lab, change.base),
     ]);
     const { planPath, guardrails = [] } = this.#options;
-    const evidence = { lab, task, work, files, before, after: results.test, planPath, guardrails };
+    const bounds = task?.bounds ?? this.#options.bounds;
+    const evidence = { lab, task, bounds, work, files, before, after: results.test, planPath, guardrails };
     const suitePasses = gates[0]!.result !== 'fail';
     const [integrity, own] = await Promise.all([
       checkIntegrity(evidence, suitePasses),

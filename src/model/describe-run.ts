@@ -84,3 +84,9 @@ export function gatesOf({ id, gates }: UnitRecord, ended: boolean): GateResult[]
   const owed = ended && id !== INTEGRATION ? OWED_GATES.filter((name) => !gates.has(name)) : [];
   return [...gates.values(), ...owed.map((name): GateResult => ({ name, result: 'skipped', detail: 'Did not run.' }))];
 }
+
+/** The gates of a `review`, which merges nothing. */
+export const reviewedGates = ({ tasks }: RunStatus): GateResult[] =>
+  tasks.flatMap(({ gates }) => gates).filter(({ name }) => name !== 'merge');
+
+export const isReview = ({ invocation }: Pick<RunStatus, 'invocation'>): boolean => invocation?.[0] === 'review';

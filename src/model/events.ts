@@ -35,6 +35,7 @@ export type RunEvent =
       type: 'planned';
       name: string;
       plan: string;
+      invocation?: string[];
       title: string;
       branch: string;
       base: string;

@@ -6,7 +6,7 @@ import type { GateResult } from './gates.ts';
 import { INTEGRATION } from './plan.ts';
 import type { Role } from './roles.ts';
 import type { Settlement } from './run-input.ts';
-import type { Spend } from './status.ts';
+import type { RunStatus, Spend } from './status.ts';
 import { type Answer, type BranchLook, type Dispute, findingKey, type OpenFinding, type Work } from './work.ts';
 
 export interface UnitRecord {
@@ -30,7 +30,13 @@ export interface UnitRecord {
 
 /** What a run's events add up to. Every view, and every new journal, starts from this. */
 export class RunRecord {
-  heading = { name: '', plan: '', title: '', branch: '', base: '' };
+  heading: Pick<RunStatus, 'name' | 'plan' | 'invocation' | 'title' | 'branch' | 'base'> = {
+    name: '',
+    plan: '',
+    title: '',
+    branch: '',
+    base: '',
+  };
   state: RunState = 'running';
   reason: string | undefined;
   flags: string[] = [];
@@ -67,8 +73,8 @@ export class RunRecord {
 
     switch (event.type) {
       case 'planned': {
-        const { name, plan, title, branch, base } = event;
-        this.heading = { name, plan, title, branch, base };
+        const { name, plan, invocation, title, branch, base } = event;
+        this.heading = { name, plan, invocation, title, branch, base };
         this.tip = event.tip ?? this.tip;
         this.tasks = new Map(event.tasks.map((task) => [task.id, newUnit(task, this.tasks.get(task.was ?? ''))]));
         for (const task of this.tasks.values()) this.tasks.get(task.partOf ?? '')?.members.push(task);

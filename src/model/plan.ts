@@ -1,3 +1,5 @@
+import type { Bounds, InHand, Lane } from './lanes.ts';
+
 export interface TaskFile {
   /** Relative to the repository's root, with forward slashes and no line range. May be a folder or a glob. */
   path: string;
@@ -35,6 +37,10 @@ export interface Task {
   passedBy?: string[];
   /** For a one-line checklist item, a name that it shares with the other items of its phase. */
   checklist?: string;
+  /** In a lane, the tasks that it formed a unit with in the whole plan. */
+  landsWith?: string[];
+  bounds?: Bounds;
+  inHand?: InHand;
 }
 
 export interface Plan {
@@ -52,6 +58,13 @@ export interface Plan {
   manualSteps: string[];
   /** Where the plan declares no order, the planner is asked. */
   declaresOrder: boolean;
+  lane?: Lane;
+  /** The plan that these tasks come from, which is ticked in place of this one. */
+  source?: string;
+  /** For a plan that a command made from commits: that command, which also carries the run on. */
+  invocation?: string[];
+  /** Its one task is in hand, and is only judged. */
+  judgeOnly?: true;
 }
 
 /** Tasks that are written, reviewed and landed as one. Its id is its first member's, and its needs are units. */

@@ -1,4 +1,5 @@
 import type { Config } from './config.ts';
+import type { Delivery } from './lanes.ts';
 import type { Answer, BranchLook, Change, OpenFinding, Work } from './work.ts';
 
 /** How a unit ended. A landing that changed nothing has the same base and head. */
@@ -22,6 +23,7 @@ export interface UnitInput {
   settled?: Settlement;
   /** Saved by an earlier journal. */
   work?: Work;
+  delivery?: Delivery;
 }
 
 /** All that the workflow is told. It is pinned for the life of a journal. */
@@ -40,6 +42,7 @@ export interface RunInput {
   preFlightAgent: boolean;
   /** Whether the user has named an agent for cross-model review. */
   crossReviewer: boolean;
+  judgeOnly?: true;
   jobs: number;
   rounds: number;
   /** In plan order. */

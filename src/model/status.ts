@@ -2,8 +2,9 @@ import type { Accounts } from './accounts.ts';
 import type { ConfidencePart } from './confidence.ts';
 import type { ManualStep, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
+import type { Finding } from './reports.ts';
 import type { Role } from './roles.ts';
-import type { Dispute, OpenFinding, Stage } from './work.ts';
+import type { Change, Dispute, OpenFinding, Stage } from './work.ts';
 
 export interface Spend {
   /** The sum of the costs that agents reported. */
@@ -53,6 +54,8 @@ export interface RunStatus extends SpendStatus {
   name: string;
   title: string;
   plan: string;
+  /** The command that carries it on, when that is not `run <plan>`. */
+  invocation?: string[];
   /** The flags that its latest `run` command had, as typed. */
   flags: string[];
   state: RunState;
@@ -81,4 +84,13 @@ export interface RunStatus extends SpendStatus {
   elapsedMs: number;
   stageMs: Accounts['stageMs'];
   wasted: Accounts['wasted'];
+}
+
+/** What `review` found. */
+export interface ReviewStatus extends SpendStatus, Change, Pick<RunStatus, 'name' | 'state' | 'reason'> {
+  gates: GateResult[];
+  findings: (Finding & { from: Role })[];
+  disputes: Dispute[];
+  /** Paths with changes that were not reviewed. */
+  uncommitted: string[];
 }

@@ -3,6 +3,7 @@ import { GreenlitError } from '../model/errors.ts';
 import type { Plan } from '../model/plan.ts';
 import { withContext } from './context.ts';
 import { readDraft } from './dialects/index.ts';
+import { readLaneFile } from './lanes/lane-file.ts';
 import { checkBytes } from './limits.ts';
 import { orderPlan } from './order/index.ts';
 
@@ -18,6 +19,8 @@ export async function readPlan(path: string, options: { shownAs?: string } = {})
 
 /** Reads a plan from its text alone, without the files beside it. */
 export function parsePlan(text: string, name: string): Plan {
+  const lane = readLaneFile(text, name);
+  if (lane) return lane;
   const { ticks: _ticks, ...draft } = readDraft(text, name);
   return orderPlan(draft, name);
 }

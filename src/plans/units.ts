@@ -49,8 +49,8 @@ function passOrderThrough(tasks: Task[]): Task[] {
 function joinGroups(sorted: Task[], tasks: Task[]): Task[][] {
   const links = new Map(sorted.map((task) => [task.id, task.needs.map(({ id }) => id)]));
   const open = new Set(tasks.filter(isOpen).map(({ id }) => id));
-  const proofs = tasks.flatMap(({ id, passedBy = [] }) => {
-    const ids = [id, ...passedBy].filter((member) => open.has(member));
+  const proofs = tasks.flatMap(({ id, passedBy = [], landsWith = [] }) => {
+    const ids = [id, ...passedBy, ...landsWith].filter((member) => open.has(member));
     return open.has(id) && ids.length > 1 ? [ids] : [];
   });
   for (const ids of [...proofs, ...checklistGroups(tasks, new Set(proofs.flat()))]) {
@@ -101,6 +101,12 @@ function unitOf(group: Task[], unitIds: Map<string, string>): Unit {
   ).filter(({ id }) => id !== first.id);
   const members = group.map(({ id }) => id);
   if (group.length === 1) return { ...first, needs, members };
+  return { ...joinTasks(group), needs, members };
+}
+
+/** What these tasks ask for together, as one open task that needs nothing. */
+export function joinTasks(group: Task[]): Task {
+  const first = group[0]!;
   const all = (list: 'commands' | 'manualSteps'): string[] => [...new Set(group.flatMap((task) => task[list]))];
   return {
     id: first.id,
@@ -109,11 +115,11 @@ function unitOf(group: Task[], unitIds: Map<string, string>): Unit {
     line: first.line,
     done: false,
     files: joinFiles(group.flatMap(({ files }) => files)),
-    needs,
+    needs: [],
     verifiesOnly: group.every(({ verifiesOnly }) => verifiesOnly),
     manualSteps: all('manualSteps'),
     commands: all('commands'),
-    members,
+    bounds: first.bounds,
   };
 }
 

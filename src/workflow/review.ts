@@ -36,7 +36,7 @@ export async function review(unit: Unit): Promise<Ending | undefined> {
 }
 
 /** A look at the work as it stands is not taken twice. */
-async function look(unit: Unit, { name, judge }: Judge): Promise<Verdict> {
+export async function look(unit: Unit, { name, judge }: Judge): Promise<Verdict> {
   const { change, turns, looks } = unit.work;
   if (looks[name]?.turns === turns) return { problems: looks[name].problems };
   const verdict = await judge(unit);

@@ -4,6 +4,7 @@ import { JOBS_CHANNEL, type Steps } from '../model/steps.ts';
 import { Board } from './board.ts';
 import type { RunContext } from './context.ts';
 import { EarlyStarts } from './early-starts.ts';
+import { judgeOnly } from './in-hand.ts';
 import { integrate } from './integration.ts';
 import { MergeQueue } from './merge-queue.ts';
 import { Planning } from './planning.ts';
@@ -30,6 +31,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
   };
   setJobs(run, input.jobs);
   void followJobs(run);
+  if (input.judgeOnly) return judgeOnly(run, input.tasks[0]!);
 
   const { gates } = await steps.start('baseline', `baseline/${input.tip}`, { commit: input.tip });
   steps.emit({ type: 'baseline', gates });

@@ -1,15 +1,17 @@
 import type { Settlement, UnitInput } from '../model/run-input.ts';
 import { addNeeds, basisOf, findBase } from './base.ts';
 import type { RunContext } from './context.ts';
+import { beginWith } from './in-hand.ts';
 import { carryOut } from './pipeline.ts';
 import { type Ending, Unit } from './unit.ts';
 
 type Skipped = Extract<Settlement, { state: 'skipped' }>;
 
 /** Runs one task of the plan, unless a task that it needs is lost first. Returns whether the run can still pass. */
-export async function runTask(run: RunContext, { id, work }: UnitInput, nth: number): Promise<boolean> {
+export async function runTask(run: RunContext, { id, work, delivery }: UnitInput, nth: number): Promise<boolean> {
   const unit = new Unit(run, id, work);
   const attempt = `${run.input.nonce}-${nth}`;
+  if (delivery && !unit.begun) beginWith(unit, attempt, delivery);
   const ending = await Promise.race([lossOfNeed(unit), start(unit, attempt).then(() => carryOut(unit))]);
   await finish(unit, ending);
   return ending.state === 'landed' || (ending.state === 'skipped' && ending.excused === true);

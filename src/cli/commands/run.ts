@@ -1,10 +1,7 @@
-import type { RunFlags } from '../../model/flags.ts';
 import { stderr, stdout } from '../../terminal/screen.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
-import { conduct } from '../conduct.ts';
+import { conduct, type Flags } from '../conduct.ts';
 import { pipedPlan } from '../plan-path.ts';
-
-type Flags = Omit<RunFlags, 'budgetUsd'> & { budget?: number; retry?: string[]; json?: boolean };
 
 export async function runCommand(plan: string, { json, budget, ...options }: Flags): Promise<number> {
   const { status, exitCode } = await conduct(

@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import type { ChangedFile } from '../../git/store.ts';
 import type { Guardrail } from '../../model/guardrails.ts';
+import type { Bounds } from '../../model/lanes.ts';
 import type { Task } from '../../model/plan.ts';
 import type { Work } from '../../model/work.ts';
 import type { CommandResult } from '../bench.ts';
@@ -22,6 +23,7 @@ export interface Evidence {
   lab: Lab;
   /** Absent for the integration fix. */
   task: Task | undefined;
+  bounds?: Bounds | undefined;
   work: Work;
   files: ChangedFile[];
   /** The suite at the change's base and head. Absent where there is no test command. */

@@ -1,13 +1,14 @@
 import type { Checked } from '../../model/gates.ts';
 import { EXIT_CODE_ONLY } from '../baseline.ts';
 import { listed } from '../test-names.ts';
+import { outOfBounds } from './bounds.ts';
 import { type Concern, type Evidence, leaveFor } from './concern.ts';
 import { badContents } from './contents.ts';
 import { type Edit, readEdits } from './edits.ts';
 import { missingWork, possibleExtras } from './expected-files.ts';
 import { holdsTests } from './graft.ts';
 import { brokenGuardrails } from './guardrails.ts';
-import { lostTests } from './lost-tests.ts';
+import { lostTests, lostTestsInHand } from './lost-tests.ts';
 import { oldTests } from './old-tests.ts';
 import { redTests } from './red-tests.ts';
 import { changedSettings } from './settings.ts';
@@ -16,12 +17,12 @@ import { suspicions } from './suspicions.ts';
 type Rule = (evidence: Evidence, edits: Edit[]) => Concern[] | Promise<Concern[]>;
 
 /** These read the diff. */
-const DIFF_RULES: Rule[] = [missingWork, changedSettings, badContents, brokenGuardrails];
+const DIFF_RULES: Rule[] = [missingWork, outOfBounds, changedSettings, badContents, brokenGuardrails];
 /** These compare runs of the suite, which means something only once it passes. */
-const SUITE_RULES: Rule[] = [lostTests, oldTests, redTests];
+const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests];
 
 const MAX_PROBLEM_CHARS = 1500;
-const HOW_TO_DECLARE =
+export const HOW_TO_DECLARE =
   'Put each right. If the task really needs one, list its file in "testChanges" with the reason, and a reviewer will judge it.';
 
 export async function checkIntegrity(evidence: Evidence, suitePasses: boolean): Promise<Checked> {

@@ -1,6 +1,6 @@
 import { isRunnerConfig, isTestFile, isTestSupport, testSettings } from '../runners/files.ts';
 import type { TestResult } from '../suite.ts';
-import { isWithin, quoted } from '../test-names.ts';
+import { isWithin, quoted, testId } from '../test-names.ts';
 import type { Concern, Evidence } from './concern.ts';
 
 /** A failure to load stands for a file and not for a test, so it rightly goes away once the file is mended. */
@@ -49,4 +49,15 @@ export function lostTests({ before, after, files }: Pick<Evidence, 'before' | 'a
     concerns.push({ files: [], text: `The suite ended before it had reported everything: ${after.incomplete}` });
   }
   return concerns;
+}
+
+/** Work in hand has no RED to be held to, so a fixer is held to the tests that it came with. */
+export async function lostTestsInHand({ lab, task, work, after, files }: Evidence): Promise<Concern[]> {
+  if (!task?.inHand || work.turns === 0) return [];
+  const { base, head } = task.inHand.change;
+  const [{ test: without }, { test: brought }] = await Promise.all([lab.reference(base), lab.reference(head)]);
+  if (!brought) return [];
+  const old = new Set(without?.tests.map(testId));
+  const before = { ...brought, tests: brought.tests.filter((test) => !old.has(testId(test))) };
+  return lostTests({ before, after, files: files.filter(({ status }) => status !== 'deleted') });
 }

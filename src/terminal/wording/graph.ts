@@ -54,7 +54,11 @@ function unitLines(unit: Unit, members: Task[], rail: Rail, width: number): Line
 }
 
 const whyGrouped = (members: Task[]): string =>
-  members.some(({ passedBy }) => passedBy) ? 'failing tests and what makes them pass' : 'short items of one phase';
+  members[0]!.landsWith
+    ? 'as in the whole plan'
+    : members.some(({ passedBy }) => passedBy)
+      ? 'failing tests and what makes them pass'
+      : 'short items of one phase';
 
 function waits(needs: Need[]): string[] {
   const byReason = new Map<string, Need[]>();

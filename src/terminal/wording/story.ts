@@ -1,3 +1,4 @@
+import { isReview } from '../../model/describe-run.ts';
 import type { Recorded } from '../../model/events.ts';
 import type { RunRecord } from '../../model/fold.ts';
 import type { GateResult } from '../../model/gates.ts';
@@ -43,6 +44,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
   switch (event.type) {
     case 'started': {
       const { title, branch } = record.heading;
+      if (isReview(record.heading)) return [[brief(title), 'strong']];
       const left = [...record.tasks.values()].filter((task) => !task.settled).length;
       const tasks = left === record.tasks.size ? count(left, 'task') : `${left} of ${count(record.tasks.size, 'task')}`;
       return [[`${brief(title)}: ${tasks} to do, on the branch ${branch}`, 'strong']];

@@ -1,10 +1,12 @@
 import type { ManualStep } from '../../model/events.ts';
 import type { GateResult } from '../../model/gates.ts';
 import { INTEGRATION } from '../../model/plan.ts';
+import { isReview, reviewedGates } from '../../model/describe-run.ts';
 import type { RunStatus, TaskStatus } from '../../model/status.ts';
 import type { OpenFinding, Stage } from '../../model/work.ts';
 import type { Line } from '../screen.ts';
 import { confidenceLines, disputeLines } from './confidence.ts';
+import { gateLines } from './lanes.ts';
 import { brief, clock, command, cost, count, indent, section, shortCommit, table, toned } from './phrases.ts';
 import { isUnproved, unitId, unitName } from './phrases.ts';
 
@@ -22,6 +24,9 @@ const STAGES: Record<Stage, string> = {
 
 export function summary(run: RunStatus): Line[] {
   const { integration } = run;
+  const headline = toned(HEADLINE_TONES[run.state], `${brief(run.title)}: ${run.state}`);
+  if (isReview(run))
+    return [headline, ...section('Gates', reviewedGates(run).flatMap(gateLines)), '', `Cost: ${cost(run)}`];
   const begun = integration.state !== 'pending' || integration.stage;
   const units = begun && integration.state !== 'skipped' ? [...run.tasks, integration] : run.tasks;
   const landed = units.filter((unit) => unit.state === 'landed');
@@ -51,21 +56,22 @@ export function summary(run: RunStatus): Line[] {
 }
 
 export function nextSteps(run: RunStatus, plan: string): Line[] {
-  const again = [plan, ...run.flags];
+  const again = [...(run.invocation ?? ['run', plan]), ...run.flags];
   const failed = [...run.tasks, run.integration]
     .filter((unit) => unit.state === 'failed' && !unit.partOf)
     .map(({ id }) => unitId(id));
+  const retry = isReview(run) ? [] : ['--retry', failed.join(',')];
   const partial = run.tasks.some((task) => task.leftOut);
   const merge = run.state === 'passed' && !partial ? 'To merge' : 'To merge the part that landed';
   if (run.state === 'running') return section('To follow it', [about(run, 'logs', '--follow')]);
   return [
     ...section('To see what went wrong', failed[0] ? [about(run, 'logs', failed[0])] : []),
-    ...(run.state === 'paused' ? section('To carry on', [command('greenlit', 'run', ...again)]) : []),
+    ...(run.state === 'paused' ? section('To carry on', [command('greenlit', ...again)]) : []),
     ...(run.state === 'failed' && failed.length > 0
-      ? section('To try again', [command('greenlit', 'run', ...again, '--retry', failed.join(','))])
+      ? section('To try again', [command('greenlit', ...again, ...retry)])
       : []),
     ...(run.state === 'passed' && partial
-      ? section('To run the rest', [command('greenlit', 'run', ...unselected(again))])
+      ? section('To run the rest', [command('greenlit', ...unselected(again))])
       : []),
     ...(run.commits > 0 && run.state !== 'paused' ? section(merge, [command('git', 'merge', run.branch)]) : []),
   ];
@@ -132,4 +138,4 @@ export const STOPPING = 'Stopping. Finished work is kept.';
 export const answerTaken = (live: boolean, again: string[]): Line[] =>
   live
     ? ['The run has your answer.']
-    : ['Your answer is saved.', ...section('To carry on', [command('greenlit', 'run', ...again)])];
+    : ['Your answer is saved.', ...section('To carry on', [command('greenlit', ...again)])];
