@@ -31,6 +31,7 @@ test.each([null, '', '# nothing yet\n', '{}', 'limits:\n  # rounds: 2\nroles:\n'
         idleTimeoutMs: 600_000,
         testTimeoutMs: 1_800_000,
         providerWaitMs: 21_600_000,
+        crossTimeoutMs: 120_000,
       },
     });
   },
@@ -82,6 +83,7 @@ limits: { rounds: 0, agentTimeout: 1h30m, idleTimeout: 90s, testTimeout: 1.5h, b
       idleTimeoutMs: 90_000,
       testTimeoutMs: 5_400_000,
       providerWaitMs: 21_600_000,
+      crossTimeoutMs: 120_000,
       budgetUsd: 2.5,
     },
   });
