@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { loadConfig } from '../config/index.ts';
 import { surveySandbox } from '../containment/sandbox.ts';
-import { audit, findVouching, type Subject } from '../evidence/audit.ts';
+import { audit, findVouching, placeOf, type Subject } from '../evidence/audit.ts';
 import { readCommitted, readFolder } from '../evidence/files.ts';
 import { readProvenance } from '../evidence/provenance.ts';
 import { rerun } from '../evidence/rerun.ts';
@@ -35,7 +35,8 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   try {
     const store = await Store.open(repository, join(folder, 'store'));
     const { seal, commit, provenance, problems } = await audit(repository, store, subject);
-    if (problems.length > 0) return { task, holds: false, seal, commit, commands: [], tests: [], problems };
+    const found = { bundle: placeOf(subject), seal, commit };
+    if (problems.length > 0) return { task, holds: false, ...found, commands: [], tests: [], problems };
 
     // What may be read and written is for this machine's owner to say, never for a bundle.
     const config = { ...(await loadConfig(repository.root)), setup: provenance!.setup, report: provenance!.report };
@@ -45,7 +46,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     const run = basename(folder);
     const { bench } = await openWorkshop({ repository, store, config, survey, run, folder, cacheFolder, notify });
     const outcome = await rerun(bench, commit!, provenance!.runs, signal);
-    return { task, holds: outcome.problems.length === 0, seal, commit, ...outcome };
+    return { task, holds: outcome.problems.length === 0, ...found, ...outcome };
   } finally {
     await remove(folder);
   }

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import { missingFrom } from '../git/trace-commits.ts';
-import { BUNDLES } from '../model/evidence.ts';
-import { damageTo, type Files, readCommitted, readFolder, sealOf } from './files.ts';
+import { BUNDLES, inBundle } from '../model/evidence.ts';
+import { damageTo, type Files, readCommitted, readFolder, sealOf, SUMS } from './files.ts';
 import { type Provenance, readProvenance } from './provenance.ts';
 import { type Vouching, vouchingCommits } from './trailer.ts';
 
@@ -41,6 +41,8 @@ export async function audit(repository: Repository, store: Store, subject: Subje
   const refuse = (...problems: string[]): Audit => ({ seal, problems });
   const damage = differences(files, subject.seal ?? seal, kept ? subject.folder : `commit ${short(subject.commit)}`);
   if (damage.length > 0) return refuse(...damage);
+  const rewrite = kept && (await rewriteOf(repository, subject.folder));
+  if (rewrite) return refuse(rewrite);
   const provenance = readProvenance(files);
   if (!provenance) return refuse('evidence.json holds no record that this release of greenlit can read.');
   if (provenance.outcome === 'failed') return refuse('The task failed, so there is no proof. problems.md says why.');
@@ -59,6 +61,8 @@ export async function audit(repository: Repository, store: Store, subject: Subje
 }
 
 const pathOf = ({ id }: Vouching): string => `${BUNDLES}/${id}`;
+export const placeOf = (subject: Subject): string =>
+  'folder' in subject ? subject.folder : `${short(subject.commit)}:${pathOf(subject)}`;
 const short = (commit: string): string => commit.slice(0, 8);
 
 function differences(files: Files, seal: string, place: string): string[] {
@@ -66,6 +70,28 @@ function differences(files: Files, seal: string, place: string): string[] {
   if (damage.length === 0 && sealOf(files) !== seal) damage.push('It was rewritten, and its hashes with it.');
   return damage.map((text) => `The bundle in ${place}: ${text}`);
 }
+
+/** An export that the user has committed is held to the version that they first committed. */
+async function rewriteOf({ git, root }: Repository, folder: string): Promise<string | undefined> {
+  const path = relative(root, folder);
+  if (!inBundle(path)) return undefined;
+  const last = [
+    'log',
+    '-1',
+    '--no-show-signature',
+    '--no-follow',
+    '--no-renames',
+    '--format=%H',
+    '--name-status',
+    '--',
+    `${path}/${SUMS}`,
+  ];
+  const commit = /^(\w+)\s+M\t/.exec((await git(last)).text)?.[1];
+  return commit && rewrites(commit, path);
+}
+
+const rewrites = (commit: string, path: string): string =>
+  `Commit ${short(commit)} rewrites ${path}, which an earlier commit added.`;
 
 async function besideCommit(
   repository: Repository,
@@ -92,7 +118,7 @@ async function insideCommit(
   const { commit, parent, seal } = vouching;
   const path = pathOf(vouching);
   if (parent && (await readCommitted(git, parent, path)).size > 0) {
-    return [`Commit ${short(commit)} rewrites ${path}, which an earlier commit added.`];
+    return [rewrites(commit, path)];
   }
   if ((await store.treeOf(await store.overlay(commit, emptyTree, [path]))) !== tree) return [otherCode(commit)];
 

@@ -16,7 +16,7 @@ import type { Git } from '../git/run-git.ts';
 export type Files = Map<string, Buffer>;
 
 /** In the format of `sha256sum`, so that it can be checked without greenlit. */
-const SUMS = 'SHA256SUMS';
+export const SUMS = 'SHA256SUMS';
 
 export const sha256 = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
 

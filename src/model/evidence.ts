@@ -23,6 +23,8 @@ export interface KeptBundle {
 export interface Verification {
   task: string;
   holds: boolean;
+  /** The copy that was checked: a folder, or `<commit>:<path>`. */
+  bundle: string;
   seal: string;
   commit?: string;
   /** The commands that ran again. None does when the bundle itself is at fault. */

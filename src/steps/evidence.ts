@@ -23,6 +23,10 @@ interface Occasion {
   failure?: string | undefined;
 }
 
+/** The bundle that this candidate adds to the branch. */
+export const bundleIn = ({ ledger }: StepContext, { base, head }: Change): KeptBundle | undefined =>
+  base === head ? undefined : ledger.recall(`bundle/${head}`);
+
 /** Gives a task that has landed or failed its bundle. One that landed with a bundle in its commit has that one. */
 export async function keepEvidence(context: StepContext, task: string, work: Work, failure?: string): Promise<void> {
   const { tasks, record, ledger } = context;
@@ -30,8 +34,7 @@ export async function keepEvidence(context: StepContext, task: string, work: Wor
   const { settled, evidence } = record.unit(task)!;
   const change = failure === undefined ? settled?.state === 'landed' && settled.change : work.change;
   if (!unit || !change || evidence) return;
-  const inCommit =
-    failure === undefined && change.base !== change.head && ledger.recall<KeptBundle>(`bundle/${change.head}`);
+  const inCommit = failure === undefined && bundleIn(context, change);
   const bundle = inCommit || (await pack(context, { id: safeName(task), unit, work, change, failure })).bundle;
   ledger.note({ type: 'evidence', task, bundle });
 }

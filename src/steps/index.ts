@@ -1,5 +1,6 @@
 import type { StepImplementations } from '../model/steps.ts';
 import { advance, combine, sameCode, shelve } from './branch.ts';
+import { checkCandidate } from './candidate.ts';
 import type { StepContext } from './context.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
 import { lookAhead } from './look-ahead.ts';
@@ -24,8 +25,7 @@ export function createSteps(context: StepContext): StepImplementations {
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),
     review: (input, call) => review(context, input, call),
     propose: (input) => propose(context, input),
-    checkCandidate: ({ task, work, candidate }, { signal }) =>
-      gates.candidate(tasks.get(task), work, candidate, signal),
+    checkCandidate: (input, { signal }) => checkCandidate(context, input, signal),
     advance: (input, { signal }) => advance(context, input, signal),
     shelve: (input) => shelve(context, input),
   });

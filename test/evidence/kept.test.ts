@@ -67,6 +67,13 @@ test('an export is verified on another machine, by really running its set-up and
   expect(readdirSync(join(other.root, '.git/greenlit'))).toEqual([]);
   expect(await refusal(elsewhere(it.root, '--single-branch'), '1', '--from', out)).toContain('on no branch here');
 
+  cpSync(out, other.root, { recursive: true });
+  other.git('add', '.agent');
+  other.git('commit', '-m', 'Keep the evidence');
+  forge(join(other.root, '.agent/tasks/1'));
+  other.git('commit', '-am', 'Improve it');
+  expect(await refusal(other, '1')).toContain('which an earlier commit added');
+
   forge(folder);
   expect(await refusal(it, '1', '--from', out)).toContain('rewritten');
   expect((await it.greenlit('export', out)).code).toBe(2);

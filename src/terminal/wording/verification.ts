@@ -1,9 +1,10 @@
 import type { Verification } from '../../model/evidence.ts';
 import type { Line } from '../screen.ts';
 
-export function verification({ task, holds, seal, commit, commands, tests, problems }: Verification): Line[] {
+export function verification({ task, holds, bundle, seal, commit, commands, tests, problems }: Verification): Line[] {
   const at = commit ? ` at commit ${commit.slice(0, 8)}` : '';
   const details = [
+    `Bundle: ${bundle}`,
     ...commands.map(
       ({ command, exitCode }) => `\`${command}\` ${exitCode === null ? 'did not finish' : `exited ${exitCode}`}.`,
     ),
