@@ -17,8 +17,9 @@ export default defineConfig({
     maxWorkers: '100%',
     globalSetup: 'test/support/build.ts',
     projects: [
-      project('default', ['test/**/*.test.ts'], ['test/live/**', 'test/toolchains/**']),
+      project('default', ['test/**/*.test.ts'], ['test/live/**', 'test/toolchains/**', 'test/databases/**']),
       project('live', ['test/live/**/*.test.ts']),
+      project('databases', ['test/databases/**/*.test.ts']),
       project('toolchains', ['test/toolchains/**/*.test.ts']),
     ],
   },

@@ -5,6 +5,7 @@ import { readGuardrails } from '../config/guardrails/index.ts';
 import { checkoutReader, type ReadText } from '../config/checkout.ts';
 import { loadConfig } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
+import { databaseTags, tagNotices } from '../data/tags.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
 import { isTestFile } from '../gates/runners/files.ts';
 import { Repository } from '../git/repository.ts';
@@ -47,6 +48,8 @@ export interface CheckResult {
   agents?: Partial<Record<Role, Assignment>>;
   guardrails?: Guardrail[];
   staffing?: Staffing;
+  /** Why each task that touches a database is tagged so, by its id. */
+  databaseTasks?: Record<string, string>;
   /** Each of these would stop a run. */
   problems: GreenlitError[];
   notices: string[];
@@ -64,12 +67,13 @@ export interface Inspection extends CheckResult {
 
 /** Reads the plan and finds all that the machine lacks. Calls no agent and changes nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const { plan, commands, agents, staffing, problems, notices, rootFiles } = await inspect(options);
+  const { plan, commands, agents, staffing, databaseTasks, problems, notices, rootFiles } = await inspect(options);
   return {
     plan,
     commands,
     agents,
     staffing,
+    databaseTasks,
     guardrails: readGuardrails(rootFiles?.guardrails).rules,
     problems,
     notices,
@@ -126,6 +130,11 @@ export async function inspect({
 
   if (config) found.survey = await surveySandbox(config.sandbox, castOf(config));
   found.notices.push(...(found.survey?.notices ?? []));
+
+  if (found.plan) {
+    found.databaseTasks = databaseTags(found.plan.tasks, loaded?.database);
+    found.notices.push(...tagNotices(found.plan.tasks, loaded?.database));
+  }
 
   found.rootFiles = await readRootFiles(read);
   if (found.rootFiles.smoke === undefined)

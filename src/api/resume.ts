@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { hasCrossReviewer } from '../agents/assign.ts';
+import { databaseTags } from '../data/tags.ts';
 import type { Execution } from '../drivers/embedded/execution.ts';
 import { replay } from '../drivers/embedded/replay.ts';
 import { RunRefs } from '../git/run-refs.ts';
 import { GreenlitError } from '../model/errors.ts';
-import type { Config } from '../model/config.ts';
+import { type Config, hasAgent } from '../model/config.ts';
+import { namesDatabase } from '../model/database.ts';
 import type { ManualStep, PlannedTask } from '../model/events.ts';
 import type { Plan } from '../model/plan.ts';
-import type { Role } from '../model/roles.ts';
 import { answerChannel } from '../model/steps.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
@@ -100,6 +101,7 @@ async function beginJournal(
   }
 
   const deliveries = await deliveriesOf(session, plan);
+  const tags = databaseTags(plan.tasks, config.database);
   const input = {
     nonce: randomBytes(4).toString('hex'),
     base,
@@ -114,6 +116,8 @@ async function beginJournal(
     preFlightAgent: hasAgent(config, 'pre-flight'),
     crossReviewer: hasCrossReviewer(config),
     judgeOnly: plan.judgeOnly,
+    database: namesDatabase(config.database),
+    databaseTasks: units.filter(({ members }) => members.some((id) => Object.hasOwn(tags, id))).map(({ id }) => id),
     jobs: config.jobs,
     rounds: config.limits.rounds,
     planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,
@@ -153,8 +157,6 @@ async function beginJournal(
   journal.beginEpoch(pin, { type: 'planned', ...heading, tip, tasks, manualSteps: manualSteps(plan) }, answers);
   return { pin, notices };
 }
-
-const hasAgent = ({ roles }: Config, role: Role): boolean => (roles[role] ?? roles.default) !== 'none';
 
 function needsPlanner(plan: Plan, config: Config, tasks: PlannedTask[]): boolean {
   const open = tasks.filter(({ settled, partOf }) => !settled && !partOf);

@@ -1,4 +1,6 @@
 import type { ReadText } from '../config/checkout.ts';
+import { type Verification, withSqlFiles } from '../data/verification/files.ts';
+import { VERIFICATION_FILE } from '../data/verification/sections.ts';
 import { SMOKE_FILE } from '../gates/smoke.ts';
 import { GUARDRAILS_FILE } from '../model/guardrails.ts';
 
@@ -6,10 +8,12 @@ import { GUARDRAILS_FILE } from '../model/guardrails.ts';
 export interface RootFiles {
   smoke?: string;
   projectState?: string;
+  verification?: Verification;
   guardrails?: string;
 }
 
 const NAMES: Record<keyof RootFiles, string> = {
+  verification: VERIFICATION_FILE,
   smoke: SMOKE_FILE,
   projectState: 'PROJECT_STATE.md',
   guardrails: GUARDRAILS_FILE,
@@ -19,8 +23,8 @@ export const ROOT_FILES = Object.values(NAMES);
 
 export async function readRootFiles(read: ReadText): Promise<RootFiles> {
   const texts = Object.entries(NAMES).map(async ([key, name]) => {
-    const text = await read(name);
-    return [key, text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')];
+    const text = (await read(name))?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+    return [key, text !== undefined && name === VERIFICATION_FILE ? await withSqlFiles(read, text) : text];
   });
   return Object.fromEntries(await Promise.all(texts));
 }

@@ -47,7 +47,7 @@ export async function stepContext(
       if (event) session.catchUp();
     },
   };
-  const { containment, pool, bench, mask, variables } = await openWorkshop({
+  const { containment, pool, bench, mask, variables, database } = await openWorkshop({
     ...session,
     config,
     run: name,
@@ -73,6 +73,9 @@ export async function stepContext(
     plan,
     config,
     variables,
+    database,
+    databaseTasks: input.databaseTasks,
+    verification: rootFiles.verification,
     planPath,
     ticker: new Ticker(planPath),
     background: {

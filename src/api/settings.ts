@@ -1,6 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { connectionSecrets } from '../data/connection.ts';
 import type { Repository } from '../git/repository.ts';
+import type { Config } from '../model/config.ts';
 import { createMask, type Mask, secretValues, settingsIn } from '../secrets/mask.ts';
 import { CopiedFiles } from '../workspaces/copied-files.ts';
 
@@ -10,7 +12,7 @@ const MAX_SETTINGS_BYTES = 256 * 1024;
 /** What a run's processes are given, in the environment and in copied files: which are set, and which must be masked. */
 export async function readSettings(
   repository: Repository,
-  copy: string[],
+  { copy, database }: Pick<Config, 'copy' | 'database'>,
 ): Promise<{ mask: Mask; variables: Set<string> }> {
   const texts: string[] = [];
   for (const path of await new CopiedFiles(repository, copy).paths()) {
@@ -19,5 +21,8 @@ export async function readSettings(
     if (found?.isFile() && found.size <= MAX_SETTINGS_BYTES) texts.push(await readFile(file, 'utf8'));
   }
   const set = settingsIn(process.env, texts).filter(({ value }) => value !== '');
-  return { mask: createMask(secretValues(set)), variables: new Set(set.map(({ name }) => name)) };
+  return {
+    mask: createMask([...secretValues(set), ...connectionSecrets(database)]),
+    variables: new Set(set.map(({ name }) => name)),
+  };
 }

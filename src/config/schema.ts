@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { PROFILE_NAMES } from '../model/profiles.ts';
 import { PIPELINE_ROLES, ROLES } from '../model/roles.ts';
-import { choice, count, duration, section, sectionOf, text } from './values.ts';
+import { database } from './database.ts';
+import { choice, count, duration, section, sectionOf, shellCommand, text } from './values.ts';
 
 const COMMAND_HINT = 'List the program and its arguments, as in [node, agent.mjs].';
 const BUDGET_HINT = 'Give a number of US dollars above zero, such as 20.';
@@ -9,7 +10,6 @@ const PATHS_HINT = 'List files or folders, as in [~/.cache/tool, /srv/data].';
 const GLOB_HINT = 'Give a glob, or a list of globs, such as [.env, "config/*.local.json"].';
 
 const model = text("Give the model's name as text.").optional();
-const shellCommand = text('Give one shell command as text, in quotes if YAML would read it as something else.');
 
 const agent = section({
   type: choice(['claude', 'codex', 'command']),
@@ -109,6 +109,7 @@ export const settingsSchema = section({
     .default([]),
   prompts: sectionOf(ROLES, text('Give the path of a file that holds the text.')).default({}),
   sandbox: sandbox.prefault({}),
+  database: database.optional(),
   jobs: count(1).default(5),
   limits: limits.prefault({}),
 });

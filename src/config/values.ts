@@ -27,6 +27,8 @@ export function choice<const Names extends readonly string[]>(names: Names): z.Z
 
 export const text = (hint: string): z.ZodString => z.string(hint).trim().min(1, hint);
 
+export const shellCommand = text('Give one shell command as text, in quotes if YAML would read it as something else.');
+
 export function count(least: number): z.ZodNumber {
   const hint = `Give a whole number, ${least} or more.`;
   return z.number(hint).int(hint).min(least, hint);

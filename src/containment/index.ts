@@ -9,6 +9,7 @@ import { digest } from '../process/digest.ts';
 import type { Launcher, ProcessSpec } from '../process/supervisor.ts';
 import { packageCaches } from './caches.ts';
 import { cleanedFiles, credentialPaths, withoutCredentials } from './credentials.ts';
+import { withDatabaseFile } from './database-file.ts';
 import { explainingDenials } from './denials.ts';
 import { Guards, REFUSALS_VARIABLE } from './guards.ts';
 import { homeRules } from './home.ts';
@@ -24,6 +25,8 @@ export interface ContainmentOptions {
   survey: Survey;
   settings: Config['sandbox'];
   cacheFolder: string;
+  /** Variables that no process gets, unless it is started with them. */
+  withheld?: string[];
   notify(message: string, task?: string): void;
 }
 
@@ -61,17 +64,18 @@ export class Containment {
     return new Containment(options, await territoryOf(options.repository));
   }
 
-  /** Each of its processes may write the folder that it starts in. */
-  launcher(purpose: Purpose): Launcher {
-    const { survey, settings, notify } = this.#options;
+  /** Each of its processes may write the folder that it starts in, and the SQLite file if one is given. */
+  launcher(purpose: Purpose, databaseFile?: string): Launcher {
+    const { survey, settings, withheld = [], notify } = this.#options;
+    const unset = Object.fromEntries(withheld.map((name) => [name, undefined]));
     const sandbox = purpose === 'self-contained' ? undefined : survey.sandbox;
     const runsProject = sandbox && purpose !== 'agent';
     const supervisor = runsProject ? explainingDenials(this.#options.supervisor, notify) : this.#options.supervisor;
     const start = (spec: ProcessSpec): ReturnType<Launcher['run']> =>
       supervisor.run({
         ...spec,
-        command: sandbox?.wrap(spec.command, this.#rules(sandbox, purpose, spec.cwd)) ?? spec.command,
-        env: { ...(settings.enabled && withoutCredentials(purpose === 'setup')), ...spec.env },
+        command: sandbox?.wrap(spec.command, this.#rules(sandbox, purpose, spec.cwd, databaseFile)) ?? spec.command,
+        env: { ...unset, ...(settings.enabled && withoutCredentials(purpose === 'setup')), ...spec.env },
       });
     return { run: async (spec) => this.#watch?.around(() => start(spec)) ?? start(spec) };
   }
@@ -105,7 +109,7 @@ export class Containment {
     return { write: paths('write'), read: paths('read'), none: paths('none'), temp };
   }
 
-  #rules(sandbox: Sandbox, purpose: Purpose, workspace: string): Rule[] {
+  #rules(sandbox: Sandbox, purpose: Purpose, workspace: string, databaseFile?: string): Rule[] {
     const home = realPath(homedir());
     const forAgent = purpose === 'agent';
     const standIn = sandbox.substitutes ? join(this.#folder, forAgent ? 'agent-home' : 'gate-home') : undefined;
@@ -114,11 +118,12 @@ export class Containment {
     const cacheHome = process.env.XDG_CACHE_HOME || join(home, sandbox.substitutes ? '.cache' : 'Library/Caches');
     const opened = this.#opened();
     const isOpened = ({ path }: Rule): boolean => opened.some((rule) => isWithin(path, rule.path));
-    return ordered([
+    const rules = [
       ...(ownHome ? homeRules(home, forAgent, standIn).filter((rule) => !isOpened(rule)) : []),
       ...rulesFor('write', [...tempFolders(), cacheHome, ...this.#packageCaches()]),
       ...this.#guarded(workspace, purpose),
-    ]);
+    ];
+    return ordered(databaseFile ? withDatabaseFile(rules, databaseFile) : rules);
   }
 
   /** What holds in every sandbox. The user's own list comes last, so it can open anything. */

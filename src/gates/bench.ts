@@ -20,6 +20,8 @@ export interface BenchOptions {
   pool: WorkspacePool;
   supervisor: Launcher;
   mask: Mask;
+  /** The database's variable, which only live commands get. */
+  liveEnv?: Record<string, string>;
   /** The run's folder. */
   folder: string;
 }
@@ -33,6 +35,8 @@ export interface Trial {
   reuse: 'any' | 'pass' | 'none';
   /** Wait until nothing else is running. */
   alone?: boolean;
+  /** It tries real connections. */
+  live?: boolean;
   signal: AbortSignal;
 }
 
@@ -118,7 +122,7 @@ export class Bench {
   }
 
   async #runCommands(
-    { commit, commands, only, signal }: Trial,
+    { commit, commands, only, live, signal }: Trial,
     workspace: Workspace,
     logs: string,
   ): Promise<TrialResult> {
@@ -136,7 +140,8 @@ export class Bench {
         continue;
       }
       const scratch = mkdtempSync(join(tmpdir(), 'greenlit-check-'));
-      const place = { workspace: workspace.path, env: prepared.env, files, scratch, supervisor };
+      const env = { ...prepared.env, ...(live && this.#options.liveEnv) };
+      const place = { workspace: workspace.path, env, files, scratch, supervisor };
       const run = { ...place, command, only, signal, report: config.report, timeoutMs: config.limits.testTimeoutMs };
       const logPath = `${logs}-${kind}.log`;
       const result = await withLogFile(join(folder, logPath), mask, (log) => {

@@ -34,7 +34,7 @@ export class Lab {
   async tryCommands(commit: string, commands: string[], live = false): Promise<CommandResult[]> {
     const others = Object.fromEntries(commands.map((command, at) => [`run-${at + 1}`, command]));
     const trial = { commit, commands: { build: this.commands.build, others }, signal: this.#signal };
-    const results = await this.#bench.run({ ...trial, reuse: live ? 'none' : 'pass', alone: live });
+    const results = await this.#bench.run({ ...trial, reuse: live ? 'none' : 'pass', alone: live, live });
     return Object.keys(others).map((name) => results[name]!);
   }
 

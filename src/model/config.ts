@@ -1,3 +1,4 @@
+import type { DatabaseConfig } from './database.ts';
 import type { ProfileName } from './profiles.ts';
 import type { Strictness } from './reports.ts';
 import type { Role } from './roles.ts';
@@ -57,6 +58,9 @@ export interface Config {
   prompts: Partial<Record<Role, string>>;
   /** `writable` holds paths as the user wrote them. */
   sandbox: { enabled: boolean; writable: string[] };
+  database?: DatabaseConfig | undefined;
   jobs: number;
   limits: Limits;
 }
+
+export const hasAgent = ({ roles }: Config, role: Role): boolean => (roles[role] ?? roles.default) !== 'none';

@@ -25,6 +25,7 @@ export function describeRun(record: RunRecord, { live, locate }: Surroundings): 
       title,
       partOf,
       ...standing(unit, state === 'running'),
+      restore: unit.settled?.state === 'landed' ? undefined : unit.restore,
       dependsOn: unit.needs,
       rounds: unit.work?.rounds ?? 0,
       evidence: locate(unit.evidence?.folder ?? taskFolder(unit.id)),

@@ -53,6 +53,8 @@ export type RunEvent =
   | { type: 'reviewed'; task: string; role: ReviewerRole; commit: string; report: ReviewReport; open: OpenFinding[] }
   | { type: 'sent-back'; task: string; round: number; free: boolean; problems: Problem[] }
   | ({ type: 'reordered' } & Reordering)
+  /** `restore` is the command that puts the database back as it was before the task. */
+  | { type: 'backed-up'; task: string; restore: string }
   | { type: 'plan-answered'; answer: Answer }
   | { type: 'asked'; task: string; question: string }
   /** With no answer, the question is withdrawn. */

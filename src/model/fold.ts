@@ -20,6 +20,7 @@ export interface UnitRecord {
   work?: Work | undefined;
   settled?: Settlement | undefined;
   question?: string | undefined;
+  restore?: string | undefined;
   gates: Map<string, GateResult>;
   findings: Map<string, OpenFinding>;
   disputes: Dispute[];
@@ -142,6 +143,9 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
         unit.specReview = { commit: event.commit, criteria: event.report.criteria };
       }
       break;
+    case 'backed-up':
+      unit.restore = event.restore;
+      break;
     case 'reordered':
       unit.needs = event.needs;
       break;
@@ -169,6 +173,7 @@ function newUnit(task: PlannedTask, before?: UnitRecord): UnitRecord {
     members: [],
     work: task.work ?? before?.work,
     settled: task.settled,
+    restore: before?.restore,
     gates: before?.gates ?? new Map(),
     findings: new Map(findings.map((finding) => [findingKey(finding), finding])),
     disputes: before?.disputes ?? [],

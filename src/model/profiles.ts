@@ -1,5 +1,5 @@
 /** A check on finished work that can send it back. `added` stands for all the reviewers that the user has added. */
-export type JudgeName = 'spec' | 'quality' | 'both' | 'added' | 'cross' | 'smoke';
+export type JudgeName = 'spec' | 'quality' | 'both' | 'added' | 'cross' | 'data' | 'smoke';
 
 /** A profile is data for the one pipeline. */
 export interface Profile {
@@ -16,15 +16,15 @@ export interface Profile {
 }
 
 export const PROFILES = {
-  default: { judges: [['spec', 'quality', 'added', 'cross'], ['smoke']], earlyStartDepth: 4 },
+  default: { judges: [['spec', 'quality', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 4 },
   strict: {
-    judges: [['spec'], ['quality'], ['added'], ['smoke'], ['cross']],
+    judges: [['spec'], ['quality'], ['added'], ['data'], ['smoke'], ['cross']],
     earlyStartDepth: 0,
     oneAtATime: true,
     preFlightsDependents: true,
   },
-  'two-stage': { judges: [['spec'], ['quality', 'added', 'cross'], ['smoke']], earlyStartDepth: 0 },
-  light: { judges: [['both', 'added', 'cross'], ['smoke']], earlyStartDepth: 4 },
+  'two-stage': { judges: [['spec'], ['quality', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 0 },
+  light: { judges: [['both', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 4 },
 } satisfies Record<string, Profile>;
 
 export type ProfileName = keyof typeof PROFILES;

@@ -59,3 +59,13 @@ export interface PlannerReport {
   order: { task: string; needs: { id: string; reason: string }[] }[];
   questions: { text: string; tasks: string[] }[];
 }
+
+/** Where the data-verifier says that the value of one check is stored. */
+export interface Lookup {
+  check: number;
+  table: string;
+  column: string;
+  aggregate?: 'count' | 'sum' | 'min' | 'max' | 'avg' | undefined;
+  joins: { table: string; left: string; right: string }[];
+  where: { column: string; operator: '=' | '<>' | '<' | '<=' | '>' | '>='; value: string }[];
+}

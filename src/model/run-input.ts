@@ -43,6 +43,9 @@ export interface RunInput {
   /** Whether the user has named an agent for cross-model review. */
   crossReviewer: boolean;
   judgeOnly?: true;
+  /** Whether the config names a database, and the units that are tagged as touching one. */
+  database: boolean;
+  databaseTasks: string[];
   jobs: number;
   rounds: number;
   /** In plan order. */

@@ -36,6 +36,8 @@ export interface TaskStatus extends SpendStatus {
   leftOut?: true;
   /** Where its unlanded work is kept. */
   ref?: string;
+  /** For an unlanded task that has changed the database: the command that puts it back. */
+  restore?: string;
   /** The folder of its evidence bundle. Until it has one, the same as `transcripts`. */
   evidence: string;
   /** The folder of its prompts and transcripts. */

@@ -51,6 +51,15 @@ export interface Merged {
   conflicts: string[];
 }
 
+/** `change` is the work on top of what has landed. */
+export interface DataInput {
+  task: string;
+  work: Work;
+  change: Change;
+  /** It was written outside this run, which cannot know what was applied there. */
+  delivered: boolean;
+}
+
 /** All that the workflow can ask of the world. Each step may run more than once, so each is idempotent. */
 export interface StepFunctions {
   /** Throws when the run cannot start from this commit. */
@@ -69,6 +78,11 @@ export interface StepFunctions {
   };
   /** Does, while a writer works, what the checks of a change on this commit will need. */
   lookAhead(input: { commit: string }): null;
+  /** Whether the change holds something for the apply command. */
+  touchesData(input: { task: string; change: Change }): boolean;
+  /** Applies what is new, and verifies. `doubt`: only the user can say whether something has been applied. */
+  data(input: DataInput): { gate: GateResult } | { doubt: string } | { unreachable: string };
+  settleData(input: DataInput & { ran: boolean }): null;
   smoke(input: Change): Checked;
   write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
   /** `tests` are the named tests that are now proved to fail. */

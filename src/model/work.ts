@@ -74,6 +74,8 @@ export interface Work {
   /** In the proof loop, from the moment that the spec is frozen. */
   proof?: Proof;
   disputes?: Dispute[];
+  /** It has had its turn at the database, which it keeps until it ends. */
+  usedDatabase?: true;
   /** By the judge's name. */
   looks: Record<string, Look>;
 }

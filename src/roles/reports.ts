@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
+import type { Lookup, PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
 
 const text = z.string().trim().min(1);
 
@@ -47,6 +47,30 @@ const planner = z.object({
   abort: abort.optional(),
 });
 
+const lookups = z.object({
+  lookups: z
+    .array(
+      z.object({
+        check: z.coerce.number<number>(),
+        table: text,
+        column: text,
+        aggregate: z.enum(['count', 'sum', 'min', 'max', 'avg']).optional(),
+        joins: z.array(z.object({ table: text, left: text, right: text })).default([]),
+        where: z
+          .array(
+            z.object({
+              column: text,
+              operator: z.enum(['=', '<>', '<', '<=', '>', '>=']).default('='),
+              value: z.coerce.string<string>(),
+            }),
+          )
+          .default([]),
+      }),
+    )
+    .default([]),
+  abort: abort.optional(),
+});
+
 /** Reports travel in the journal and in other prompts, so they stay small. */
 const MAX_REPORT_CHARS = 100_000;
 
@@ -62,6 +86,7 @@ export interface ReportFormat<Report> {
 
 export const WRITER_REPORT: ReportFormat<WriterReport> = format(writer);
 export const PLANNER_REPORT: ReportFormat<PlannerReport> = format(planner);
+export const LOOKUP_REPORT: ReportFormat<{ lookups: Lookup[] }> = format(lookups);
 export const REVIEW_REPORT: ReportFormat<ReviewReport> = format(review);
 
 function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {

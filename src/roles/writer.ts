@@ -25,6 +25,8 @@ export interface WriterFacts {
   handOff: string;
   /** Other tasks of the plan, which it might turn out to need. */
   others: Task[];
+  /** For a task that changes the database: how its change is applied, and what has run already. */
+  database?: string | undefined;
   testCommand: string | undefined;
   /** Why the workspace's dependencies could not be set up. */
   setupFailure: string | undefined;
@@ -70,6 +72,7 @@ export function writerPrompt(facts: WriterFacts): Prompt {
       { red: RED, green: green(task, work), fix: FIX }[phase],
       phase === 'red' && work.problems.length > 0 && 'Your last try at this did not pass the check:',
       section('problems', bullets(work.problems.map(({ from, text }) => `[${from}] ${text}`))),
+      section('database', facts.database),
       section('dependency-set-up-failed', facts.setupFailure),
       facts.testCommand
         ? `The suite runs with: ${facts.testCommand}`

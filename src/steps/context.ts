@@ -1,3 +1,5 @@
+import type { Database } from '../data/database.ts';
+import type { Verification } from '../data/verification/files.ts';
 import type { Gates } from '../gates/index.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
@@ -35,6 +37,10 @@ export interface StepContext {
   config: Config;
   /** The variables that have a value, in the environment or in a copied file. */
   variables: Set<string>;
+  /** Absent when the config names none. */
+  database: Database | undefined;
+  databaseTasks: string[];
+  verification: Verification | undefined;
   background: Background;
   repository: Repository;
   store: Store;

@@ -2,6 +2,7 @@ import type { StepImplementations } from '../model/steps.ts';
 import { advance, combine, sameCode, shelve } from './branch.ts';
 import { checkCandidate } from './candidate.ts';
 import type { StepContext } from './context.ts';
+import { data, settleData, touchesData } from './data/index.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
 import { lookAhead } from './look-ahead.ts';
 import { plan } from './plan.ts';
@@ -17,7 +18,10 @@ export function createSteps(context: StepContext): StepImplementations {
     combine: (input) => combine(context, input),
     sameCode: (input) => sameCode(context, input),
     plan: (_, call) => plan(context, call),
-    preFlight: (input) => preFlight(context, input),
+    preFlight: (input, { signal }) => preFlight(context, input, signal),
+    touchesData: (input) => touchesData(context, input),
+    data: (input, call) => data(context, input, call),
+    settleData: (input) => settleData(context, input),
     smoke: (input, { signal }) => gates.smoke(input, signal),
     lookAhead: (input, call) => lookAhead(context, input.commit, call),
     write: (input, call) => write(context, input, call),

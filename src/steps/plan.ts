@@ -6,6 +6,7 @@ import { isOpen } from '../plans/units.ts';
 import { digest } from '../process/digest.ts';
 import { plannerPrompt } from '../roles/planner.ts';
 import { PLANNER_REPORT } from '../roles/reports.ts';
+import { consult } from './consult.ts';
 import type { StepContext } from './context.ts';
 
 /** One read-only turn for each version of the plan. Whatever goes wrong with it, the rules' order stands. */
@@ -13,7 +14,7 @@ export async function plan(context: StepContext, call: StepCall): Promise<StepRe
   const { ledger, tasks } = context;
   const units = [...tasks.values()];
   const id = `planner/${digest(context.plan)}`;
-  const report = ledger.recall<PlannerReport>(id) ?? (await consult(context, id, call));
+  const report = ledger.recall<PlannerReport>(id) ?? (await askPlanner(context, id, call));
   ledger.remember(id, report);
 
   const needs = reviseOrder(units, report.order);
@@ -28,28 +29,12 @@ export async function plan(context: StepContext, call: StepCall): Promise<StepRe
   };
 }
 
-async function consult(context: StepContext, id: string, { key, signal }: StepCall): Promise<PlannerReport> {
-  const { pool, ledger, start } = context;
-  const workspace = await pool.lease('reviewer', key);
-  if (workspace.label() !== id) await workspace.checkout(start, id);
-  const open = [...context.tasks.values()].filter(isOpen);
-  const result = await context.turns.take({
-    id,
-    task: PLANNER,
-    role: 'planner',
-    conversation: id,
-    prompt: plannerPrompt(context.background, open),
-    schema: PLANNER_REPORT.schema,
-    workspace: workspace.path,
-    env: {},
-    signal,
-  });
-  const edited = (await workspace.changesSince(start)).length > 0;
-  await pool.release(key);
-
-  const reading = 'failed' in result ? { faults: [result.failed] } : PLANNER_REPORT.read(result.report);
-  if ('report' in reading && !edited) return reading.report;
-  const why = 'faults' in reading ? reading.faults[0] : 'aborted' in reading ? reading.aborted : 'It changed files.';
-  ledger.note({ type: 'notice', message: `The planner's check is set aside, and the rules' order stands. ${why}` });
+async function askPlanner(context: StepContext, id: string, call: StepCall): Promise<PlannerReport> {
+  const prompt = plannerPrompt(context.background, [...context.tasks.values()].filter(isOpen));
+  const turn = { id, task: PLANNER, role: 'planner', commit: context.start, prompt, format: PLANNER_REPORT } as const;
+  const reading = await consult(context, turn, call);
+  if ('report' in reading) return reading.report;
+  const message = `The planner's check is set aside, and the rules' order stands. ${reading.why}`;
+  context.ledger.note({ type: 'notice', message });
   return { order: [], questions: [] };
 }

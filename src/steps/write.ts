@@ -10,6 +10,7 @@ import { writerPrompt } from '../roles/writer.ts';
 import type { Workspace } from '../workspaces/pool.ts';
 import type { StepContext } from './context.ts';
 import { handOff } from './hand-off.ts';
+import { databaseBrief } from './data/brief.ts';
 import { describeInterfaces } from './interfaces.ts';
 
 type Written = StepResult<'write'>;
@@ -66,6 +67,7 @@ async function getReport(
     interfaces,
     handOff: await handOff(context, { commit: work.change.head, paths: task?.files.map(({ path }) => path) ?? [] }),
     setupFailure,
+    database: await databaseBrief(context, id, work),
     others: neighbours(context, task),
   };
   const turn = {

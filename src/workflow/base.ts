@@ -47,6 +47,8 @@ export async function startAgainAfter(unit: Unit, wanted: string[]): Promise<voi
     return unit.save({ wants: undefined, question });
   }
   unit.stepAside();
+  // The tasks that it now waits for may need the database themselves.
+  unit.releaseDatabaseTurn();
   unit.run.board.setGreen(unit.id, undefined);
   const { commit: onto, startedEarly } = await findBase(unit);
   const { commit, conflicts } = await unit.steps.start('combine', unit.key(`onto/${onto}`), {

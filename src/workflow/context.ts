@@ -22,4 +22,6 @@ export interface RunContext {
   writers: Slots;
   /** One for each task between its start and its landing, so that writers cannot run far ahead of the gates. */
   inFlight: Slots;
+  /** One, for the task whose change is in the database and not yet on the branch. */
+  database: Slots;
 }

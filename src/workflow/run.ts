@@ -28,6 +28,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
     restarts: new Restarts(),
     writers: new Slots(0),
     inFlight: new Slots(0),
+    database: new Slots(1),
   };
   setJobs(run, input.jobs);
   void followJobs(run);

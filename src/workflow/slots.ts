@@ -19,6 +19,10 @@ export class Slots {
     this.#size = size;
   }
 
+  get full(): boolean {
+    return this.#taken >= this.#size;
+  }
+
   resize(size: number): void {
     this.#size = size;
     this.#serve();

@@ -22,12 +22,15 @@ export class Unit {
   #work: Work | undefined;
   #writer: Ticket | undefined;
   #inFlight: Ticket | undefined;
+  #database: Ticket | undefined;
 
   constructor(run: RunContext, id: string, saved?: Work) {
     this.run = run;
     this.id = id;
     this.steps = new Scope(run.steps);
     this.#work = saved;
+    if (saved?.usedDatabase && run.board.needsLanded(id) && !run.database.full)
+      this.#database = run.database.request(0);
   }
 
   get begun(): boolean {
@@ -117,6 +120,7 @@ export class Unit {
   async predecessorsLanded(): Promise<void> {
     const { board } = this.run;
     if (board.needsLanded(this.id)) return;
+    this.releaseDatabaseTurn();
     this.stepAside();
     await board.until(this.id, () => board.needsLanded(this.id));
   }
@@ -136,6 +140,18 @@ export class Unit {
     await (this.#writer ??= this.run.writers.request(this.#priority())).granted;
   }
 
+  async takeDatabaseTurn(): Promise<void> {
+    if (this.steps.closed) return never();
+    if (!this.#database && this.run.database.full) this.stepAside();
+    await (this.#database ??= this.run.database.request(this.#priority())).granted;
+    if (!this.work.usedDatabase) this.save({ usedDatabase: true });
+  }
+
+  releaseDatabaseTurn(): void {
+    this.#database?.release();
+    this.#database = undefined;
+  }
+
   releaseWriterSlot(): void {
     this.#writer?.release();
     this.#writer = undefined;
@@ -150,6 +166,7 @@ export class Unit {
 
   close(): void {
     this.steps.close();
+    this.releaseDatabaseTurn();
     this.stepAside();
   }
 

@@ -17,12 +17,16 @@ const ORDER = [
   'has-pre-flight',
   'cross-reviewer',
   'agrees',
+  'has-database',
+  'tagged',
 ];
 const RARE = [
   'needs',
   'unready',
   'pre-flight',
   'smoke',
+  'data',
+  'data-doubt',
   'write-fails',
   'review-fails',
   'asks',

@@ -44,6 +44,15 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       return { gate: result, facts: [], database: false, binding: false };
     },
     lookAhead: () => null,
+    touchesData: ({ task }) => happens('tagged', `late ${nameOf(task)}`),
+    data({ task, change }, key) {
+      assert(commits.contains(world.branch, change.base), 'The database gets work whose predecessors have not landed');
+      if (happens('data-doubt', key) && !facts.has(`doubted ${key}`)) {
+        facts.add(`doubted ${key}`);
+        return happens('data', key) ? { doubt: 'Did it run?' } : { unreachable: 'It is down.' };
+      }
+      return { gate: judge('data', happens('data', key, nameOf(task)), version(task, change.head)).gates[0] };
+    },
     smoke: ({ head }, key) => judge('smoke', happens('smoke', key), head),
     plan() {
       const ids = (what) => pin.units.map(({ id }) => id).filter((id) => happens(what, nameOf(id)));

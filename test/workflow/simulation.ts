@@ -63,6 +63,8 @@ export class Simulation {
       smoke: this.script.happens('has-smoke', ''),
       crossReviewer: this.script.happens('has-cross', ''),
       preFlightAgent: this.script.happens('has-pre-flight', ''),
+      database: this.script.happens('has-database', ''),
+      databaseTasks: planned.filter(({ title }) => this.script.happens('tagged', title)).map(({ id }) => id),
       jobs: this.jobs,
       rounds: this.script.rounds,
       planner: this.script.happens('planner', '') ? { answer: this.record.planAnswer } : undefined,
@@ -110,6 +112,7 @@ export class Simulation {
     const version = this.commits.tree(change.head)[name];
     assert.equal(version, written.get(name), `${name} lands without its final work`);
     const owed = ['tests', 'spec-reviewer', 'quality-reviewer'].map((gate) => `${gate} ${name} ${version}`);
+    if (this.pin.input.database && this.pin.input.databaseTasks.includes(task)) owed.push(`data ${name} ${version}`);
     for (const fact of [...owed, `merge ${change.head}`, ...(task === INTEGRATION ? [] : [`red ${name}`])]) {
       assert(facts.has(fact), `${name} lands without: ${fact}`);
     }

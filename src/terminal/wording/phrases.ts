@@ -1,5 +1,6 @@
 import type { GateResult } from '../../model/gates.ts';
 import { INTEGRATION, PLANNER } from '../../model/plan.ts';
+import { shellWords } from '../../model/shell.ts';
 import type { SpendStatus } from '../../model/status.ts';
 import { type Line, plain, type Tone } from '../screen.ts';
 
@@ -33,10 +34,8 @@ export const unitName = (id: string): string => (unitId(id) === id ? `task ${id}
 
 export const shortCommit = (commit: string): string => commit.slice(0, 7);
 
-const quote = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 /** A command that is safe to paste into a POSIX shell. */
-export const command = (...words: string[]): Line => toned('command', `  ${words.map(quote).join(' ')}`);
+export const command = (...words: string[]): Line => toned('command', `  ${shellWords(...words)}`);
 
 /** Minutes and seconds, with hours in front once there are any. */
 export function clock(ms: number): string {

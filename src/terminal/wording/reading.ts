@@ -11,13 +11,20 @@ const CHAIN_SHOWN = 24;
 
 /** How greenlit reads a plan and the machine, in lines of `width` columns. Commands are never broken. */
 export function reading(
-  { plan, commands = {}, agents = {}, guardrails = [], staffing, notices }: CheckResult,
+  { plan, commands = {}, agents = {}, guardrails = [], staffing, databaseTasks = {}, notices }: CheckResult,
   width: number,
 ): Line[] {
   const roles = Object.entries(agents).map(([role, { agent, model }]) => [role, model ? `${agent} (${model})` : agent]);
   const { others, ...usual } = commands;
   const lines = [
     ...(plan ? planLines(plan, staffing, width) : []),
+    ...section(
+      'Tasks that touch a database',
+      paragraphs(
+        Object.entries(databaseTasks).map(([id, why]) => `Task ${id}: ${brief(why)}`),
+        width,
+      ),
+    ),
     ...section('Commands', table(Object.entries({ ...usual, ...others }).filter(([, line]) => line))),
     ...section('Agents', table(roles)),
     ...guardrailLines(guardrails),

@@ -23,6 +23,7 @@ const READING: Partial<Record<Role, string>> = {
 const PASSES: Record<string, string> = {
   red: 'red check passed',
   tests: 'tests passed',
+  data: 'data verified',
   smoke: 'smoke test passed',
   'spec-review': 'spec review approved',
   'quality-review': 'quality review approved',
@@ -69,6 +70,8 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
         ...(more > 0 ? [[`  and ${more} more`] satisfies Remark] : []),
       ];
     }
+    case 'backed-up':
+      return [['backed the database up, and is applying its change', 'quiet']];
     case 'reordered':
       return [[`now waits for ${event.needs.join(', ') || 'nothing'}. ${brief(event.reason)}`, 'quiet']];
     case 'asked':
@@ -104,6 +107,7 @@ function verdict({ name, result, detail }: GateResult): string {
 function caveats({ name, result, detail, flaky = [] }: GateResult): Remark[] {
   const notes = flaky.map((test) => `flaky, passed when run again alone: ${brief(test)}`);
   if (name === 'tests' && result === 'pass' && detail) notes.push(detail);
+  if (name === 'data' && result === 'pass') return [[detail!, 'quiet']];
   return notes.map((note) => [note, 'caution']);
 }
 

@@ -11,6 +11,7 @@ import { brief, clock, command, cost, count, indent, section, shortCommit, table
 import { isUnproved, unitId, unitName } from './phrases.ts';
 
 const HEADLINE_TONES = { passed: 'good', failed: 'bad', paused: 'caution', running: 'strong' } as const;
+const RESTORE = '    To put the database back as it was before this task, losing every change made since:';
 const STAGES: Record<Stage, string> = {
   'pre-flight': 'in pre-flight',
   red: 'writing tests',
@@ -88,7 +89,7 @@ function landedRow({ id, title, commit, rounds }: TaskStatus): string[] {
   return [unitName(id), commit ? shortCommit(commit) : 'no change', brief(title) + note];
 }
 
-function unlanded({ id, title, partOf, state, stage, reason, ref }: TaskStatus): Line[] {
+function unlanded({ id, title, partOf, state, stage, reason, ref, restore }: TaskStatus): Line[] {
   const standing = stage && state === 'running' ? STAGES[stage] : stage && state === 'pending' ? 'part done' : state;
   const line = `  ${unitName(id)}  ${standing}${id === INTEGRATION ? '' : `  ${brief(title)}`}`;
   if (partOf) return [`${line} (with task ${partOf})`];
@@ -96,6 +97,7 @@ function unlanded({ id, title, partOf, state, stage, reason, ref }: TaskStatus):
     state === 'failed' ? toned('bad', line) : line,
     ...(reason && state !== 'waiting' ? [indent(reason, 4)] : []),
     ...(ref ? [`    Its work is kept at ${ref}`] : []),
+    ...(restore && state !== 'running' ? [RESTORE, toned('command', `      ${restore}`)] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { JudgeName } from '../../model/profiles.ts';
 import type { Unit } from '../unit.ts';
 import { cross } from './cross.ts';
+import { data } from './data.ts';
 import type { Judge } from './judge.ts';
 import { reviewer } from './reviewer.ts';
 import { smoke } from './smoke.ts';
@@ -12,5 +13,6 @@ export const JUDGES: Record<JudgeName, (unit: Unit) => Judge[]> = {
   both: () => [reviewer('spec-reviewer', 'both')],
   added: ({ run }) => run.input.addedReviewers.map((added) => reviewer('quality-reviewer', { added })),
   cross: ({ run }) => (run.input.crossReviewer ? [cross] : []),
+  data: () => [data],
   smoke: () => [smoke],
 };
