@@ -192,3 +192,16 @@ test('a branch cannot loosen its review through the test command, and is reviewe
   w.commit({ 'package.json': '{ "type": "module", "scripts": { "test": "true" } }\n' });
   expect(results(await review())).toMatchObject({ integrity: 'fail' });
 });
+
+test('a paused review carries on, and pays for no finished turn twice', async () => {
+  const w = await world({
+    agent: ({ role, nth }) => (role === 'quality-reviewer' && nth === 1 ? { error: 'auth' } : undefined),
+  });
+  w.git('switch', '-qc', 'feature');
+  w.commit(source(1));
+  await exits(3, w.greenlit('review', 'main'));
+  expect(await exits(0, w.greenlit('status'))).toContain('greenlit review main');
+  await exits(0, w.greenlit('review', 'main'));
+  expect(w.turns({ role: 'quality-reviewer' })).toHaveLength(2);
+  expect(w.turns({ role: 'spec-reviewer' })).toHaveLength(1);
+});
