@@ -1,6 +1,6 @@
 import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
-import { PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import { type Role, rolesNeeded } from '../model/roles.ts';
 import { findProgram } from '../process/find-program.ts';
 import { programName } from './program.ts';
 
@@ -26,7 +26,10 @@ export function assignRoles(config: Config, options: { root: string; agent?: str
   const settled = { ...config, roles };
 
   for (const choice of Object.values(roles)) if (choice !== 'none') requireKnown(config, choice.agent);
-  const used: Role[] = [...PIPELINE_ROLES, ...(typeof roles['pre-flight'] === 'object' ? ['pre-flight' as const] : [])];
+  const used: Role[] = [
+    ...rolesNeeded(config.profile),
+    ...(typeof roles['pre-flight'] === 'object' ? ['pre-flight' as const] : []),
+  ];
   const needed = [
     ...used.map((role) => ({ role, ...assignmentFor(settled, role) })),
     ...Object.entries(config.reviewers).map(([name, added]) => ({

@@ -92,7 +92,7 @@ export function carryOver(course: Course, record: RunRecord, before: Pin | undef
 }
 
 const rechecked = (work: Work): Work =>
-  work.stage === 'review' || work.stage === 'merge'
+  work.stage === 'evidence' || work.stage === 'review' || work.stage === 'merge'
     ? { ...work, stage: 'check', looks: reviewsOnly(work.looks) }
     : work;
 

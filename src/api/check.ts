@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { assignmentFor, assignRoles, hasCrossReviewer, isInstalled } from '../agents/assign.ts';
 import { readGuardrails } from '../config/guardrails/index.ts';
 import { checkoutReader, type ReadText } from '../config/checkout.ts';
-import { loadConfig } from '../config/index.ts';
+import { loadConfig, parseProfile } from '../config/index.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { databaseTags, tagNotices } from '../data/tags.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
@@ -15,7 +15,7 @@ import { GreenlitError } from '../model/errors.ts';
 import type { Guardrail } from '../model/guardrails.ts';
 import type { Plan } from '../model/plan.ts';
 import { PROFILES, type Profile } from '../model/profiles.ts';
-import { isWriter, PIPELINE_ROLES, type Role } from '../model/roles.ts';
+import { hasShell, type Role, rolesNeeded } from '../model/roles.ts';
 import type { Staffing } from '../plans/forecast.ts';
 import { parsePlan, readPlan } from '../plans/index.ts';
 import { digest } from '../process/digest.ts';
@@ -23,14 +23,19 @@ import { readRootFiles, ROOT_FILES, type RootFiles } from './root-files.ts';
 import { withRememberedAnswer } from './second-agent.ts';
 import { subprojectSettings } from './subproject.ts';
 
+/** The spec, the evidence and the verdict. */
+const PROOF_TURNS = 3;
 const READ_FROM_CHECKOUT = ['greenlit.yaml', ...ROOT_FILES];
 
 export interface CheckOptions {
   plan?: string;
   /** The plan itself, as from stdin. Then `plan` is not read. */
   planText?: string;
+  /** The file name that `planText` is kept under, which also names the run. */
+  planName?: string;
   cwd?: string;
   agent?: string;
+  profile?: string;
 }
 
 /** A plan that a command made. With one, `plan` only names the run. */
@@ -84,7 +89,9 @@ export async function inspect({
   cwd = process.cwd(),
   plan: path,
   planText,
+  planName = 'stdin',
   agent,
+  profile,
   made,
 }: CheckOptions & { made?: MadePlan }): Promise<Inspection> {
   const found: Inspection = { problems: [], notices: [] };
@@ -110,7 +117,7 @@ export async function inspect({
   const read = made?.read ?? checkoutReader(root);
   if (made) found.planPath = path;
   else if (planText !== undefined)
-    found.planPath = join(repository.gitDir, 'greenlit', 'plans', digest(planText), 'stdin');
+    found.planPath = join(repository.gitDir, 'greenlit', 'plans', digest(planText), planName);
   else if (found.plan) found.planPath = pathFrom(root, resolve(cwd, path!));
 
   const uncommitted = repository.uncommittedPaths().catch((): string[] => []);
@@ -119,7 +126,10 @@ export async function inspect({
     await attempt(() => repository.requireIdentity().then(() => requireSigning(repository)));
     await attempt(() => repository.requireRoomForBranches());
   }
-  const loaded = await attempt(async () => withRememberedAnswer(await loadConfig(root, read), repository));
+  const loaded = await attempt(async () => ({
+    ...(await withRememberedAnswer(await loadConfig(root, read), repository)),
+    ...(profile !== undefined && { profile: parseProfile(profile) }),
+  }));
   const config = (found.config = loaded && (await attempt(() => assignRoles(loaded, { root, agent }))));
   if (config) found.agents = Object.fromEntries(rolesOf(config).map((role) => [role, assignmentFor(config, role)]));
   if (loaded) found.staffing = staffingOf(loaded);
@@ -194,15 +204,19 @@ export async function commandsAt(
 }
 
 const rolesOf = (config: Config): Role[] => [
-  ...PIPELINE_ROLES,
+  ...rolesNeeded(config.profile),
   ...(hasCrossReviewer(config) ? (['cross-reviewer'] as const) : []),
 ];
 
 function staffingOf(config: Config): Staffing {
-  const { judges, preFlightsDependents }: Profile = PROFILES[config.profile];
+  const { judges, preFlightsDependents, proofLoop }: Profile = PROFILES[config.profile];
   const own = judges.flat().filter((name) => name === 'spec' || name === 'quality' || name === 'both');
   return {
-    reviews: own.length + Object.keys(config.reviewers).length + Number(hasCrossReviewer(config)),
+    reviews:
+      own.length +
+      (proofLoop ? PROOF_TURNS : 0) +
+      Object.keys(config.reviewers).length +
+      Number(hasCrossReviewer(config)),
     preFlightsDependents: preFlightsDependents === true && config.roles['pre-flight'] !== 'none',
   };
 }
@@ -210,7 +224,7 @@ function staffingOf(config: Config): Staffing {
 function castOf(config: Config): Cast {
   const cast: Cast = { writers: [], readers: [] };
   for (const role of rolesOf(config)) {
-    cast[isWriter(role) ? 'writers' : 'readers'].push(config.agents[assignmentFor(config, role).agent]!.type);
+    cast[hasShell(role) ? 'writers' : 'readers'].push(config.agents[assignmentFor(config, role).agent]!.type);
   }
   return cast;
 }

@@ -71,7 +71,7 @@ async function branchAgrees(
 
 /** Replay would set all of these going again, even after `jobs` is lowered. A RED check holds its writer's slot. */
 const writersAtWork = ({ requests }: Resumed['execution']): number =>
-  [...requests.values()].filter(({ step }) => step?.name === 'write' || step?.name === 'checkRed').length;
+  [...requests.values()].filter(({ step }) => ['write', 'checkRed', 'packEvidence'].includes(step?.name ?? '')).length;
 
 const stillHolds = (pin: Pin, { plan, config, rootFiles, selection }: Course): boolean =>
   same(pin.rootFiles, rootFiles) &&

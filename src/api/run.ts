@@ -1,4 +1,3 @@
-import { parseProfile } from '../config/index.ts';
 import { drive, type Stop } from '../drivers/embedded/drive.ts';
 import { replaceFile } from '../git/replace-file.ts';
 import { Store } from '../git/store.ts';
@@ -31,6 +30,8 @@ export interface RunOptions extends RunSettings {
   plan: string;
   /** The plan itself, as from stdin. Then `plan` is not read. */
   planText?: string;
+  /** The file name that `planText` is kept under, which also names the run. */
+  planName?: string;
   made?: MadePlan;
 }
 
@@ -124,12 +125,11 @@ async function readiness(options: RunOptions): Promise<Required<Inspection>> {
   return answer ? readiness(options) : found;
 }
 
-function withFlags(config: Config, { jobs, profile, budgetUsd, budgetTokens, acceptFailures }: RunOptions): Config {
+function withFlags(config: Config, { jobs, budgetUsd, budgetTokens, acceptFailures }: RunOptions): Config {
   return {
     ...config,
     acceptFailures: acceptFailures ?? config.acceptFailures,
     jobs: jobs ?? config.jobs,
-    profile: profile === undefined ? config.profile : parseProfile(profile),
     limits: {
       ...config.limits,
       budgetUsd: budgetUsd ?? config.limits.budgetUsd,

@@ -1,10 +1,11 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addLaneCommands } from './lane-commands.ts';
-import { AGENT_FLAG, examples, EXIT_CODES, withRunFlags } from './shared-flags.ts';
+import { AGENT_FLAG, examples, EXIT_CODES, withAgentFlags, withRunFlags } from './shared-flags.ts';
 import { taskIds, wholeNumber } from './values.ts';
 
 const RUN_FLAG = ['--run <name>', 'the run on the branch greenlit/<name> (default: the latest)'] as const;
+const EVENTS_FLAG = ['--json', 'print events on stdout, one a line'] as const;
 
 /** Declares every command. A command's code is loaded only when it is called. */
 export function buildProgram(exit: (code: number) => void): Command {
@@ -26,10 +27,22 @@ export function buildProgram(exit: (code: number) => void): Command {
     .option('--only <ids>', 'run only these tasks and those that they need', taskIds)
     .option('--retry <ids>', 'give these failed tasks another try', taskIds)
     .option('--skip <ids>', 'leave these tasks out', taskIds)
-    .option('--json', 'print events on stdout, one a line')
+    .option(...EVENTS_FLAG)
     .addHelpText('after', examples('run plan.md', 'run plan.md --agent codex --jobs 2', 'run plan.md --retry 3,4'))
     .addHelpText('after', EXIT_CODES)
     .action(async (plan, flags) => exit(await (await import('./commands/run.ts')).runCommand(plan, flags)));
+
+  withAgentFlags(program.command('task'))
+    .summary('take one task through the proof loop')
+    .description(
+      'Freezes a spec for the task, builds it, and has a fresh verifier judge each criterion. ' +
+        'It lands on a branch of its own. The same command again carries on where it stopped.',
+    )
+    .argument('<text...>', 'what is to be done; put -- before a text that starts with a dash')
+    .option(...EVENTS_FLAG)
+    .addHelpText('after', examples("task 'Refuse a negative amount in transfer()'"))
+    .addHelpText('after', EXIT_CODES)
+    .action(async (text, flags) => exit(await (await import('./commands/task.ts')).taskCommand(text, flags)));
 
   program
     .command('check')

@@ -19,8 +19,11 @@ export const examples = (...lines: string[]): string =>
 
 /** The flags of every command that puts work through the pipeline. */
 export const withRunFlags = (command: Command): Command =>
+  withAgentFlags(command.option('--profile <name>', 'the stages that a task goes through'));
+
+/** Those of them that are left when the command settles the profile. */
+export const withAgentFlags = (command: Command): Command =>
   command
-    .option('--profile <name>', 'the stages that a task goes through')
     .option(...AGENT_FLAG)
     .option('--budget <usd>', 'pause once the run has cost this much', dollars)
     .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)

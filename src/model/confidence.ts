@@ -68,7 +68,7 @@ function weaknessOf(unit: TaskStatus): string | undefined {
 }
 
 function reviews(landed: TaskStatus[], integration: TaskStatus): ConfidencePart {
-  const ofTasks = passShare(gatesNamed(landed, 'spec-review', 'quality-review'));
+  const ofTasks = passShare(gatesNamed(landed, 'spec-review', 'verifier', 'quality-review'));
   const share = ofTasks * (1 - INTEGRATION_SHARE) + (integration.state === 'landed' ? INTEGRATION_SHARE : 0);
   return part('reviews', 40, share, "Have each task's reviews, and the integration review, pass.");
 }

@@ -27,6 +27,7 @@ export type ErrorCode =
   | 'already-running'
   | 'disk-full'
   | 'not-stopped'
+  | 'spec-changed'
   | 'git-failed'
   | 'internal';
 

@@ -3,7 +3,7 @@ import type { KeptBundle } from './evidence.ts';
 import type { GateResult } from './gates.ts';
 import type { Need } from './plan.ts';
 import type { ReviewReport } from './reports.ts';
-import type { Phase, ReviewerRole, Role } from './roles.ts';
+import type { JudgingRole, Phase, Role } from './roles.ts';
 import type { Settlement } from './run-input.ts';
 import type { Reordering } from './steps.ts';
 import type { Answer, BranchLook, OpenFinding, Problem, Work } from './work.ts';
@@ -50,7 +50,7 @@ export type RunEvent =
   /** A unit enters the stage that `work` names. */
   | { type: 'work'; task: string; work: Work }
   | { type: 'gate'; task: string; gate: GateResult }
-  | { type: 'reviewed'; task: string; role: ReviewerRole; commit: string; report: ReviewReport; open: OpenFinding[] }
+  | { type: 'reviewed'; task: string; role: JudgingRole; commit: string; report: ReviewReport; open: OpenFinding[] }
   | { type: 'sent-back'; task: string; round: number; free: boolean; problems: Problem[] }
   | ({ type: 'reordered' } & Reordering)
   /** `restore` is the command that puts the database back as it was before the task. */

@@ -1,5 +1,5 @@
 /** A check on finished work that can send it back. `added` stands for all the reviewers that the user has added. */
-export type JudgeName = 'spec' | 'quality' | 'both' | 'added' | 'cross' | 'data' | 'smoke';
+export type JudgeName = 'spec' | 'quality' | 'both' | 'verifier' | 'added' | 'cross' | 'data' | 'smoke';
 
 /** A profile is data for the one pipeline. */
 export interface Profile {
@@ -13,6 +13,8 @@ export interface Profile {
   preFlightsDependents?: true;
   /** Each task's evidence bundle lands in the task's own commit. */
   commitsEvidence?: true;
+  /** A spec is frozen before RED, evidence is packed after each green check, and a fresh fixer takes what comes back. */
+  proofLoop?: true;
 }
 
 export const PROFILES = {
@@ -24,6 +26,12 @@ export const PROFILES = {
     preFlightsDependents: true,
   },
   'two-stage': { judges: [['spec'], ['quality', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 0 },
+  proof: {
+    judges: [['verifier', 'quality', 'added', 'cross'], ['data'], ['smoke']],
+    earlyStartDepth: 0,
+    proofLoop: true,
+    commitsEvidence: true,
+  },
   light: { judges: [['both', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 4 },
 } satisfies Record<string, Profile>;
 

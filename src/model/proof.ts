@@ -27,6 +27,8 @@ export interface Claim {
 
 export interface BuilderEvidence {
   change: Change;
+  /** The writers' turns that were finished when it was packed. */
+  turns: number;
   summary: string;
   /** One for each criterion, in the spec's order. One that the builder passed over is UNKNOWN. */
   claims: Claim[];

@@ -1,3 +1,5 @@
+import { type Profile, type ProfileName, PROFILES } from './profiles.ts';
+
 export const ROLES = [
   'explorer',
   'researcher',
@@ -19,7 +21,9 @@ export type Role = (typeof ROLES)[number];
 export type WriterRole = 'implementer' | 'fixer';
 export type ReviewerRole =
   'spec-reviewer' | 'quality-reviewer' | 'integration-reviewer' | 'cross-reviewer' | 'pre-flight';
-export type Phase = 'red' | 'green' | 'fix';
+export type JudgingRole = ReviewerRole | 'verifier';
+export type WritingPhase = 'red' | 'green' | 'fix';
+export type Phase = WritingPhase | 'evidence';
 
 /** The roles that a run cannot do without. */
 export const PIPELINE_ROLES = [
@@ -29,5 +33,13 @@ export const PIPELINE_ROLES = [
   'quality-reviewer',
   'integration-reviewer',
 ] as const satisfies readonly Role[];
+
+export function rolesNeeded(name: ProfileName): Role[] {
+  const profile: Profile = PROFILES[name];
+  return [...PIPELINE_ROLES, ...(profile.proofLoop ? (['spec-freezer', 'verifier'] as const) : [])];
+}
+
+/** Whether it may run commands, and so write in its own folder. Nothing is kept of a verifier's. */
+export const hasShell = (role: Role): boolean => isWriter(role) || role === 'verifier';
 
 export const isWriter = (role: Role): role is WriterRole => role === 'implementer' || role === 'fixer';

@@ -1,12 +1,13 @@
 import type { RunEvent } from './events.ts';
 import type { Checked, GateResult } from './gates.ts';
+import type { Claim, FrozenSpec, ProofVerdict } from './proof.ts';
 import type { Finding, NamedTest, ReviewReport, WriterReport } from './reports.ts';
-import type { Phase, ReviewerRole } from './roles.ts';
+import type { ReviewerRole, WritingPhase } from './roles.ts';
 import type { Answer, Change, Look, OpenFinding, Red, Work } from './work.ts';
 
 export interface WriteInput {
   task: string;
-  phase: Phase;
+  phase: WritingPhase;
   work: Work;
   /** What each direct predecessor changed. */
   needs: { id: string; change: Change }[];
@@ -38,6 +39,18 @@ export interface ReviewInput {
 export type ReviewResult =
   /** `touched` lists the cited files that changed since the earlier look. */
   { report: ReviewReport; touched: string[] } | { aborted: string } | { failed: string };
+
+/** All that a verifier is told of the work. No writer's account of it belongs here. */
+export interface VerifyInput {
+  task: string;
+  change: Change;
+  spec: FrozenSpec;
+  gates: Pick<GateResult, 'name' | 'result'>[];
+  answers: Answer[];
+}
+
+/** `aborted` is a question for the user. */
+type BrokenOff = { aborted: string } | { failed: string };
 
 /** All that a task needs from now on. */
 export interface Reordering {
@@ -89,6 +102,13 @@ export interface StepFunctions {
   checkRed(input: { task: string; red: Red }): Checked & { tests: NamedTest[] };
   checkGreen(input: { task: string; work: Work }): Checked;
   review(input: ReviewInput): ReviewResult;
+  freezeSpec(input: { task: string; commit: string; answers: Answer[] }): { spec: FrozenSpec } | BrokenOff;
+  /** `discarded`: no report of the builder's could be accepted, and `summary` says why. */
+  packEvidence(input: {
+    task: string;
+    work: Work;
+  }): { summary: string; claims: Claim[]; discarded: boolean } | BrokenOff;
+  verify(input: VerifyInput): { report: ReviewReport; verdict: ProofVerdict } | BrokenOff;
   /** Makes the commit that would land on `onto`. With nothing to add, that is `onto`. `merged` is it without its ticks and its bundle. */
   propose(input: { task: string; work: Work; onto: string }): Merged & { merged: string };
   checkCandidate(input: { task: string; work: Work; candidate: Change }): Checked;

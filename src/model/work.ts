@@ -1,7 +1,7 @@
 import type { Checked } from './gates.ts';
 import type { Proof } from './proof.ts';
 import type { Finding, NamedTest, TestChange } from './reports.ts';
-import type { ReviewerRole, WriterRole } from './roles.ts';
+import type { JudgingRole, WriterRole } from './roles.ts';
 
 /** The difference between two commits. Merges use it whole, so history between them does not matter. */
 export interface Change {
@@ -38,7 +38,8 @@ export interface Answer {
   answer: string;
 }
 
-export type Stage = 'pre-flight' | 'red' | 'red-check' | 'green' | 'check' | 'review' | 'fix' | 'merge';
+export type Stage =
+  'pre-flight' | 'spec' | 'red' | 'red-check' | 'green' | 'check' | 'evidence' | 'review' | 'fix' | 'merge';
 
 /** All that is known of an unlanded unit. It is saved after each stage, and a new journal goes on from it. */
 export interface Work {
@@ -83,7 +84,7 @@ export interface Work {
 /** A finding that blocked nothing, kept for the integration review and the user. */
 export interface OpenFinding extends Finding {
   task: string;
-  from: ReviewerRole;
+  from: JudgingRole;
 }
 
 /** A serious finding of the second model that the first did not agree with. */

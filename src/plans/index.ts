@@ -5,6 +5,7 @@ import { withContext } from './context.ts';
 import { readDraft } from './dialects/index.ts';
 import { readLaneFile } from './lanes/lane-file.ts';
 import { checkBytes } from './limits.ts';
+import { readLoneTask } from './lone-task.ts';
 import { orderPlan } from './order/index.ts';
 
 /** `shownAs` is the name that errors give the file. */
@@ -21,6 +22,8 @@ export async function readPlan(path: string, options: { shownAs?: string } = {})
 export function parsePlan(text: string, name: string): Plan {
   const lane = readLaneFile(text, name);
   if (lane) return lane;
+  const loneTask = readLoneTask(text);
+  if (loneTask) return loneTask;
   const { ticks: _ticks, ...draft } = readDraft(text, name);
   return orderPlan(draft, name);
 }

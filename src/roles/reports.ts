@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import type { Lookup, PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
 
-const text = z.string().trim().min(1);
+export const text = z.string().trim().min(1);
 
 /** Models send a numeric id as a number, or with its word in front. */
 const taskId = z.coerce.string<string>().overwrite((id) => id.trim().replace(/^task\s+/i, ''));
 
-const abort = z.object({
+export const criterionStatus = z.enum(['PASS', 'FAIL', 'UNKNOWN']);
+
+export const abort = z.object({
   cause: z.enum(['missing_input', 'outside_role', 'guardrail', 'low_confidence']),
   detail: text,
 });
@@ -23,11 +25,9 @@ const writer = z.object({
   abort: abort.optional(),
 });
 
-const review = z.object({
+export const review = z.object({
   verdict: z.enum(['approved', 'rejected']),
-  criteria: z
-    .array(z.object({ text, status: z.enum(['PASS', 'FAIL', 'UNKNOWN']), evidence: text.optional() }))
-    .default([]),
+  criteria: z.array(z.object({ text, status: criterionStatus, evidence: text.optional() })).default([]),
   findings: z
     .array(
       z.object({
@@ -89,7 +89,7 @@ export const PLANNER_REPORT: ReportFormat<PlannerReport> = format(planner);
 export const LOOKUP_REPORT: ReportFormat<{ lookups: Lookup[] }> = format(lookups);
 export const REVIEW_REPORT: ReportFormat<ReviewReport> = format(review);
 
-function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {
+export function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {
   return {
     schema: z.toJSONSchema(shape, { target: 'draft-7', io: 'input' }),
     read(raw) {

@@ -69,7 +69,7 @@ export const askForEvidence = (title: string, report: ReviewReport): string =>
     bullets(report.findings.filter(needsEvidence).map(({ message }) => message)),
   );
 
-const STRICTNESS: Record<Strictness, string | undefined> = {
+export const STRICTNESS: Record<Strictness, string | undefined> = {
   lenient: 'In this project only a "critical" finding sends work back.',
   normal: undefined,
   strict:

@@ -1,6 +1,7 @@
 import type { Task } from '../model/plan.ts';
-import type { Phase } from '../model/roles.ts';
+import type { WritingPhase } from '../model/roles.ts';
 import type { Work } from '../model/work.ts';
+import { specSection } from './frozen-spec.ts';
 import {
   answersSection,
   type Background,
@@ -17,7 +18,7 @@ export interface WriterFacts {
   background: Background;
   /** Absent for the fix of what the integration review found. */
   task: Task | undefined;
-  phase: Phase;
+  phase: WritingPhase;
   work: Work;
   /** What the tasks that it needs now provide. */
   interfaces: string;
@@ -53,6 +54,10 @@ const SELF_REVIEW = `Before you report, run the whole suite, then read your own 
 
 const FIX = `The work in this folder was sent back. Other tasks' work may have been merged into it, so read a file again before you edit it. Confirm each problem below, then mend its cause and nothing else. If one is mistaken, leave that code as it is; if you cannot go on without a decision, ask.`;
 
+const BY_THE_SPEC = `The spec is frozen. A verifier who hears nothing from you will judge each of its criteria from the code and by running it, so let a test show each one where it can. Write nothing under .agent/tasks/: the engine keeps the spec, the evidence and the verdict there.`;
+
+const AFTER_A_VERDICT = `Before you change anything for a verifier's problem, reproduce it and see it for yourself. Its fix is only a suggestion. Make the smallest safe change, with a test that would have caught it, and keep the other criteria true. Where a criterion is met but unproved, add only the test that proves it. Name in your summary any problem that you could not confirm.`;
+
 export function writerPrompt(facts: WriterFacts): Prompt {
   const { background, task, phase, work } = facts;
   const { role } = work.writer;
@@ -63,6 +68,7 @@ export function writerPrompt(facts: WriterFacts): Prompt {
       section('other-tasks-of-the-plan', bullets(facts.others.map(({ id, title }) => `${id}: ${title.slice(0, 100)}`))),
       section('provided-by-earlier-tasks', facts.interfaces),
       task ? taskSection(task) : branchTask(work),
+      work.proof && paragraphs(specSection(work.proof.spec), BY_THE_SPEC),
       facts.handOff,
       phase === 'fix' && workSoFar(work),
     ),
@@ -70,6 +76,7 @@ export function writerPrompt(facts: WriterFacts): Prompt {
       heading(role, phase, task),
       answersSection(work.answers),
       { red: RED, green: green(task, work), fix: FIX }[phase],
+      work.problems.some(({ from }) => from === 'verifier') && AFTER_A_VERDICT,
       phase === 'red' && work.problems.length > 0 && 'Your last try at this did not pass the check:',
       section('problems', bullets(work.problems.map(({ from, text }) => `[${from}] ${text}`))),
       section('database', facts.database),

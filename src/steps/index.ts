@@ -7,6 +7,9 @@ import { outlastingTheCache } from './outlast-cache.ts';
 import { lookAhead } from './look-ahead.ts';
 import { plan } from './plan.ts';
 import { preFlight } from './pre-flight.ts';
+import { freezeSpec } from './proof/freeze-spec.ts';
+import { packEvidence } from './proof/pack-evidence.ts';
+import { verify } from './proof/verify.ts';
 import { propose } from './propose.ts';
 import { review } from './review.ts';
 import { write } from './write.ts';
@@ -28,6 +31,9 @@ export function createSteps(context: StepContext): StepImplementations {
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
     checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),
     review: (input, call) => review(context, input, call),
+    freezeSpec: (input, call) => freezeSpec(context, input, call),
+    packEvidence: (input, call) => packEvidence(context, input, call),
+    verify: (input, call) => verify(context, input, call),
     propose: (input) => propose(context, input),
     checkCandidate: (input, { signal }) => checkCandidate(context, input, signal),
     advance: (input, { signal }) => advance(context, input, signal),

@@ -3,6 +3,7 @@ import type { WorkspacePool } from '../workspaces/pool.ts';
 import { WorkspaceLost } from '../workspaces/workspace.ts';
 
 const MAX_TRIES = 3;
+const REPORTS_ON_FILES = ['review', 'freezeSpec', 'packEvidence', 'verify'];
 
 /** A step that broke because the cache was deleted under it runs again in a new workspace. */
 export function outlastingTheCache(pool: WorkspacePool, steps: StepImplementations): StepImplementations {
@@ -13,7 +14,10 @@ export function outlastingTheCache(pool: WorkspacePool, steps: StepImplementatio
         const cache = pool.cacheId();
         try {
           // A reviewer's turns are remembered by key, and those taken without its files must not come back.
-          return await step(input, { key: name === 'review' && tries > 1 ? `${key}~${tries}` : key, signal });
+          return await step(input, {
+            key: REPORTS_ON_FILES.includes(name) && tries > 1 ? `${key}~${tries}` : key,
+            signal,
+          });
         } catch (error) {
           const lost = error instanceof WorkspaceLost || pool.cacheId() !== cache;
           if (!lost || signal.aborted || tries === MAX_TRIES) throw error;

@@ -3,6 +3,7 @@ import { withTrailers } from '../git/trailers.ts';
 import type { Plan, Unit } from '../model/plan.ts';
 import { type Profile, PROFILES } from '../model/profiles.ts';
 import type { StepInput, StepResult } from '../model/steps.ts';
+import { requireIntact } from '../roles/frozen-spec.ts';
 import type { StepContext } from './context.ts';
 import { commitWithEvidence } from './evidence.ts';
 
@@ -11,6 +12,7 @@ export async function propose(
   { task, work, onto }: StepInput<'propose'>,
 ): Promise<StepResult<'propose'>> {
   const { store, plan } = context;
+  if (work.proof) requireIntact(work.proof.spec);
   const unit = context.tasks.get(task);
   const { commit: merged, conflicts } = await store.apply(work.change, onto);
   if (conflicts.length > 0) return { commit: merged, merged, conflicts };

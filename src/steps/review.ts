@@ -1,4 +1,5 @@
-import { checkClaims } from '../gates/citations.ts';
+import { checkClaims, type Citable } from '../gates/citations.ts';
+import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
 import type { ReviewReport } from '../model/reports.ts';
 import type { ReviewInput, ReviewResult, StepCall } from '../model/steps.ts';
@@ -110,17 +111,18 @@ async function setUp({ context, input, workspace, since }: Hearing): Promise<Pro
 async function read({ context: { store, config }, input }: Hearing, raw: unknown): Promise<Reading<ReviewReport>> {
   const reading = REVIEW_REPORT.read(raw);
   if (!('report' in reading)) return reading;
-  const { base, head } = input.change;
-  const [{ paths }, changed] = await Promise.all([store.files(head), store.changedFiles(input.change)]);
-  // A file that the change deletes can only be cited as it was.
-  const deleted = new Set(changed.filter(({ status }) => status === 'deleted').map(({ path }) => path));
-  const files = {
-    paths: [...paths, ...deleted],
-    read: (path: string) => store.read(deleted.has(path) ? base : head, path),
-  };
+  const files = await citableFiles(store, input.change);
   return checkClaims(reading.report, {
     owesCriteria: owesCriteria(input.role),
     strictness: config.strictness,
     files,
   });
+}
+
+export async function citableFiles(store: Store, change: Change): Promise<Citable> {
+  const { base, head } = change;
+  const [{ paths }, changed] = await Promise.all([store.files(head), store.changedFiles(change)]);
+  // A file that the change deletes can only be cited as it was.
+  const deleted = new Set(changed.filter(({ status }) => status === 'deleted').map(({ path }) => path));
+  return { paths: [...paths, ...deleted], read: (path) => store.read(deleted.has(path) ? base : head, path) };
 }

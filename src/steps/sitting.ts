@@ -1,3 +1,4 @@
+import type { ChangedFile } from '../git/store.ts';
 import { askAgain, paragraphs, type Prompt } from '../roles/prompt.ts';
 import { MAX_REPORTS, type Reading } from '../roles/reports.ts';
 import type { Workspace } from '../workspaces/pool.ts';
@@ -13,6 +14,10 @@ export interface Sitting<Report> {
   workspace: Workspace;
   commit: string;
   turn: Omit<TurnRequest, 'id' | 'conversation' | 'followUp' | 'prompt' | 'workspace' | 'env'>;
+  /** One to go on with, even after a violation. */
+  conversation?: string;
+  /** For a role with a shell, which gets dependencies too: which of its changes to the commit void its report. */
+  mayNotChange?(file: ChangedFile): boolean;
   /** Called with the commit checked out. */
   prompt(): Promise<Prompt>;
   read(raw: unknown): Promise<Reading<Report>>;
@@ -20,7 +25,8 @@ export interface Sitting<Report> {
   askFurther?(report: Report): string | undefined;
 }
 
-export type SittingResult<Report> = { report: Report } | { aborted: string } | { failed: string };
+/** `invalid`: the turns finished, and none of their reports held. */
+export type SittingResult<Report> = { report: Report } | { aborted: string } | { failed: string; invalid?: true };
 
 type Context = Pick<StepContext, 'turns' | 'ledger'>;
 type Reply = { report: unknown } | { violation: string };
@@ -52,11 +58,11 @@ export async function sit<Report>(context: Context, sitting: Sitting<Report>): P
     if (!known) context.ledger.note({ type: 'notice', task, message });
     invalid += 1;
     if (invalid === MAX_REPORTS)
-      return { failed: `The ${role} gave ${invalid} invalid reports. ${reading.faults.join(' ')}` };
+      return { failed: `The ${role} gave ${invalid} invalid reports. ${reading.faults.join(' ')}`, invalid: true };
     if ('violation' in reply) {
       conversation = `${key}/${nth + 1}`;
       // It is told what to avoid, and nothing of the discarded report.
-      followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Only read.`);
+      followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Change no file.`);
       queried = undefined;
     } else {
       followUp = askAgain(title, reading.faults, reply.report);
@@ -67,16 +73,30 @@ export async function sit<Report>(context: Context, sitting: Sitting<Report>): P
 /** A reply is kept with what its turn did to the folder, because a resumed run finds the folder in a later state. */
 async function ask<Report>(
   { turns, ledger }: Context,
-  { workspace, commit, turn, prompt }: Sitting<Report>,
+  sitting: Sitting<Report>,
   which: Pick<TurnRequest, 'id' | 'conversation' | 'followUp'>,
 ): Promise<Reply | { failed: string }> {
-  if (workspace.label() !== which.conversation) await workspace.checkout(commit, which.conversation);
-  const result = await turns.take({ ...turn, ...which, prompt: await prompt(), workspace: workspace.path, env: {} });
+  const { workspace, commit, turn, conversation = which.conversation, mayNotChange } = sitting;
+  const beforeKey = `${which.conversation}/before`;
+  const fresh = workspace.label() !== which.conversation;
+  if (fresh) await workspace.checkout(commit);
+  const prepared = await workspace.prepare(turn.signal, () => {});
+  // Setting dependencies up may rewrite a lockfile, which is not the agent's doing.
+  if (fresh && mayNotChange) ledger.remember(beforeKey, await workspace.snapshot(commit));
+  if (fresh) workspace.relabel(which.conversation);
+  const place = { workspace: workspace.path, env: prepared.ok ? prepared.env : {} };
+  const result = await turns.take({ ...turn, ...which, ...place, conversation, prompt: await sitting.prompt() });
   if ('failed' in result) return result;
-  const changed = await workspace.changesSince(commit);
+  const changed = mayNotChange
+    ? (await workspace.editsSince(ledger.recall<string>(beforeKey)!, commit))
+        .filter(mayNotChange)
+        .map(({ path }) => path)
+    : await workspace.changesSince(commit);
   const reply: Reply =
     changed.length > 0
-      ? { violation: `It changed ${changed.slice(0, 10).join(', ')}, and only writers may change files.` }
+      ? {
+          violation: `It changed ${changed.slice(0, 10).join(', ')}, and ${turn.phase ? 'this turn may change no file' : 'only writers may change files'}.`,
+        }
       : { report: withRelativePaths(result.report, workspace.path) };
   ledger.remember(`${which.id}/reply`, reply);
   return reply;

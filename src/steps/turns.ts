@@ -173,5 +173,5 @@ export class Turns {
 function promptFor({ prompt, followUp, phase }: TurnRequest, conversation: Conversation, agent: Agent): string {
   const knowsBrief = agent.remembers && conversation.briefed && conversation.memory !== undefined;
   const parts = knowsBrief ? [followUp ?? prompt.instruction] : [prompt.brief, prompt.instruction, followUp];
-  return paragraphs(...parts, phase !== undefined && conversation.cutShort && CUT_SHORT);
+  return paragraphs(...parts, phase !== undefined && phase !== 'evidence' && conversation.cutShort && CUT_SHORT);
 }

@@ -12,6 +12,7 @@ import type { StepContext } from './context.ts';
 import { handOff } from './hand-off.ts';
 import { databaseBrief } from './data/brief.ts';
 import { describeInterfaces } from './interfaces.ts';
+import { withoutEngineFiles } from './proof/engine-files.ts';
 
 type Written = StepResult<'write'>;
 
@@ -39,9 +40,10 @@ export async function write(context: StepContext, input: WriteInput, { key, sign
     ledger.remember(`${key}/partial`, await workspace.snapshot(start));
     throw error;
   });
-  const written = { head: await workspace.snapshot(start), ...outcome };
+  const left = await workspace.snapshot(start);
+  const written = { head: await withoutEngineFiles(context, input.task, { base: start, head: left }), ...outcome };
   ledger.remember(key, written);
-  workspace.relabel(restingAt(written.head));
+  workspace.relabel(restingAt(left));
   return written;
 }
 

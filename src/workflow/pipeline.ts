@@ -1,11 +1,12 @@
 import { passed } from '../model/gates.ts';
 import type { TestChange, WriterReport } from '../model/reports.ts';
-import type { Phase } from '../model/roles.ts';
+import type { WritingPhase } from '../model/roles.ts';
 import type { Stage, Work } from '../model/work.ts';
 import { startAgainAfter } from './base.ts';
 import { ontoLandedWork } from './judges/judge.ts';
 import { conflicted } from './merge-queue.ts';
 import { preFlight } from './pre-flight.ts';
+import { freezeSpec, packEvidence, stageAfterCheck } from './proof-loop.ts';
 import { review } from './review.ts';
 import type { Ending, Unit } from './unit.ts';
 
@@ -13,10 +14,12 @@ type Step = (unit: Unit) => Promise<Ending | undefined>;
 
 const STAGES: Record<Stage, Step> = {
   'pre-flight': preFlight,
+  spec: freezeSpec,
   red: (unit) => write(unit, 'red'),
   'red-check': checkRed,
   green: (unit) => write(unit, 'green'),
   check,
+  evidence: packEvidence,
   review,
   fix: (unit) => write(unit, 'fix'),
   merge,
@@ -37,7 +40,7 @@ export async function carryOut(unit: Unit): Promise<Ending> {
   }
 }
 
-async function write(unit: Unit, phase: Phase): Promise<Ending | undefined> {
+async function write(unit: Unit, phase: WritingPhase): Promise<Ending | undefined> {
   await unit.takeWriterSlot();
   const { work } = unit;
   const needs = unit.run.board.changesOfNeeds(unit.id);
@@ -58,7 +61,7 @@ async function write(unit: Unit, phase: Phase): Promise<Ending | undefined> {
   return undefined;
 }
 
-function afterReport(report: WriterReport, phase: Phase, work: Work): Partial<Work> {
+function afterReport(report: WriterReport, phase: WritingPhase, work: Work): Partial<Work> {
   if (report.needs?.length) return { wants: report.needs };
   if (report.status === 'question') return { question: report.question ?? report.summary };
   if (report.status === 'blocked')
@@ -90,7 +93,7 @@ async function check(unit: Unit): Promise<Ending | undefined> {
   const checked = await unit.steps.start('checkGreen', unit.key('check'), { task: unit.id, work });
   const problems = unit.record(checked);
   if (passed(checked)) {
-    unit.save({ stage: 'review', checked });
+    unit.save({ stage: stageAfterCheck(unit), checked });
     return undefined;
   }
   return work.startedEarly ? moveOntoLandedWork(unit) : unit.sendBack('fix', problems);

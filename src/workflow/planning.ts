@@ -50,6 +50,13 @@ export class Planning {
     return this.#answer ? [this.#answer] : [];
   }
 
+  /** Waits as `clear` does, and adds what is new to the answers of a unit that has begun. */
+  async tell(unit: Unit): Promise<void> {
+    const heard = new Set(unit.work.answers.map(({ question }) => question));
+    const news = (await this.clear(unit)).filter(({ question }) => !heard.has(question));
+    if (news.length > 0) unit.save({ answers: [...unit.work.answers, ...news] });
+  }
+
   wake(): void {
     for (const wake of this.#waiting.splice(0)) wake();
   }

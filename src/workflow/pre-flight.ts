@@ -2,6 +2,7 @@ import type { GateResult } from '../model/gates.ts';
 import { INTEGRATION } from '../model/plan.ts';
 import { findBase } from './base.ts';
 import { reviewInput } from './judges/reviewer.ts';
+import { stageAfterPreFlight } from './proof-loop.ts';
 import type { Ending, Unit } from './unit.ts';
 
 const NAME = 'pre-flight';
@@ -33,7 +34,7 @@ export async function preFlight(unit: Unit): Promise<Ending | undefined> {
   }
   const detail = `You chose to go ahead despite: ${overruled.join('\n')}`;
   unit.record({ gates: [overruled.length > 0 ? { ...gate, result: 'inconclusive', detail } : gate] });
-  unit.save({ stage: 'red' });
+  unit.save({ stage: stageAfterPreFlight(unit) });
   return undefined;
 }
 

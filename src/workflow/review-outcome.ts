@@ -1,12 +1,12 @@
 import { type Finding, type ReviewReport, sendsBack, type Strictness } from '../model/reports.ts';
-import type { ReviewerRole } from '../model/roles.ts';
+import type { JudgingRole } from '../model/roles.ts';
 import type { RunEvent } from '../model/events.ts';
 import type { ReviewInput } from '../model/steps.ts';
 import type { Look, OpenFinding, Problem } from '../model/work.ts';
 
 export interface Review {
   task: string;
-  role: ReviewerRole;
+  role: JudgingRole;
   lens?: ReviewInput['lens'];
   strictness?: Strictness;
   commit: string;

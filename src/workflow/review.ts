@@ -8,9 +8,7 @@ import type { Ending, Unit } from './unit.ts';
 export async function review(unit: Unit): Promise<Ending | undefined> {
   const { board, profile, planning } = unit.run;
   // The first task was written before the planner spoke. Its reviewers hold it to any answer that came of that.
-  const heard = new Set(unit.work.answers.map(({ question }) => question));
-  const news = (await planning.clear(unit)).filter(({ question }) => !heard.has(question));
-  if (news.length > 0) unit.save({ answers: [...unit.work.answers, ...news] });
+  await planning.tell(unit);
   await unit.takeTurnAlone();
   board.setGreen(unit.id, unit.work.change);
 

@@ -88,8 +88,10 @@ export class Unit {
       const spent = this.work.rounds;
       return { state: 'failed', reason: `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}. ${list}` };
     }
+    // A writer that has packed its evidence has made its case, and is not the one to doubt it.
+    const packed = this.work.proof?.evidence?.turns === this.work.turns;
     const writer: Work['writer'] =
-      rounds > IMPLEMENTER_ROUNDS && !free
+      packed || (rounds > IMPLEMENTER_ROUNDS && !free)
         ? { role: 'fixer', conversation: `${attempt}/${this.work.turns}` }
         : this.work.writer;
     this.steps.emit({ type: 'sent-back', task: this.id, round: rounds, free, problems });

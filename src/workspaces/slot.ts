@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { replaceFile } from '../git/replace-file.ts';
 
-export type WorkspaceKind = 'writer' | 'reviewer' | 'gate';
+export type WorkspaceKind = 'writer' | 'reviewer' | 'verifier' | 'gate';
 
 /** A finished set-up. */
 export interface Installed {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../git/repository.ts';
-import type { Store } from '../git/store.ts';
+import type { ChangedFile, Store } from '../git/store.ts';
 import { Pause } from '../model/errors.ts';
 import { isAt, writeAgentGitDir } from './agent-git-dir.ts';
 import type { CopiedFiles } from './copied-files.ts';
@@ -51,7 +51,8 @@ export class Workspace {
   /** Makes the files and HEAD exactly `commit`. Only dependencies, Cargo's output and copied files are there besides. */
   async checkout(commit: string, label?: string): Promise<void> {
     const { repository, store, copiedFiles } = this.#context;
-    this.#slot.update({ label: undefined, checkedOutSince: true, ...(this.#kind === 'gate' && { unverified: true }) });
+    const judges = this.#kind === 'gate' || this.#kind === 'verifier';
+    this.#slot.update({ label: undefined, checkedOutSince: true, ...(judges && { unverified: true }) });
     const keep = this.#slot.state.installed?.paths ?? [];
     await checkoutWithSubmodules(this.#tree, commit, { keep, source: repository.root, store: store.folder });
     await writeAgentGitDir(this.#tree, commit, repository, store);
@@ -87,6 +88,11 @@ export class Workspace {
     if (!this.#isHeld()) throw new WorkspaceLost();
     const [differing, stayed] = await Promise.all([this.#tree.differences(), isAt(this.#tree, commit)]);
     return stayed ? differing : [...differing, 'HEAD'];
+  }
+
+  /** How the files differ from `earlier`, a snapshot on top of `parent`. */
+  async editsSince(earlier: string, parent: string): Promise<ChangedFile[]> {
+    return this.#context.store.changedFiles({ base: earlier, head: await this.snapshot(parent) });
   }
 
   /** Commits the files as they are on top of `parent`, or returns `parent` when nothing differs. */

@@ -60,7 +60,7 @@ const scenarios = (maxTasks) =>
   fc.record({
     tasks: graphs(maxTasks),
     luck: fc.nat(),
-    profile: fc.constantFrom('default', 'default', 'default', 'strict', 'two-stage', 'light'),
+    profile: fc.constantFrom('default', 'default', 'default', 'strict', 'two-stage', 'light', 'proof'),
     jobs: fc.integer({ min: 1, max: 4 }),
     rounds: fc.integer({ min: 0, max: 5 }),
     odds: fc.record({

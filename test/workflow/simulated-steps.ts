@@ -93,6 +93,28 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       const findings = [rejects && 'important', happens('minor', key, name) && 'minor'].filter(Boolean).map(finding);
       return { report: { verdict: 'approved', criteria: [], findings }, touched: [name] };
     },
+    freezeSpec({ task }, key) {
+      if (happens('review-fails', key, nameOf(task))) return { failed: 'Invalid specs.' };
+      if (happens('aborts', key, nameOf(task))) return { aborted: 'Which?' };
+      return { spec: { criteria: [{ id: 'AC1', text: nameOf(task) }], sha256: hash(key) } };
+    },
+    packEvidence({ task, work }, key) {
+      if (happens('write-fails', key, nameOf(task))) return { failed: 'It crashed.' };
+      if (happens('asks', key, nameOf(task))) return { aborted: 'Which?' };
+      assert(facts.has(`tests ${version(task, work.change.head)}`), 'Evidence is packed for work that is not green');
+      facts.add(`evidence ${version(task, work.change.head)}`);
+      return { summary: 'Packed', claims: [], discarded: false };
+    },
+    // A verifier's pass stands in for the spec reviewer's.
+    verify({ task, change, spec }, key) {
+      assert(facts.has(`evidence ${version(task, change.head)}`), 'A verifier judges work that has no evidence');
+      if (happens('review-fails', key, nameOf(task))) return { failed: 'Invalid verdicts.' };
+      if (happens('aborts', key, nameOf(task))) return { aborted: 'I cannot tell.' };
+      const overall = happens('spec-reviewer', key, nameOf(task)) ? 'FAIL' : 'PASS';
+      judge('spec-reviewer', overall === 'FAIL', version(task, change.head));
+      const judged = { criteria: spec.criteria.map((each) => ({ ...each, status: overall })), findings: [] };
+      return { report: { verdict: 'approved', ...judged }, verdict: { change, overall, ...judged } };
+    },
     propose({ task, work, onto }) {
       const merged = commits.apply(work.change, onto);
       if (merged.conflicts.length > 0) return { ...merged, merged: merged.commit };

@@ -1,5 +1,5 @@
 import type { Agent, Turn } from '../../model/agent.ts';
-import { isWriter } from '../../model/roles.ts';
+import { hasShell, isWriter } from '../../model/roles.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { launch, lingerUnlessFaulted } from '../launch.ts';
 import { isWithin } from '../../containment/paths.ts';
@@ -17,10 +17,9 @@ const EVERY_TURN = [
   ['--exclude-dynamic-system-prompt-sections'],
 ].flat();
 const READER = ['--tools', 'Read,Glob,Grep', '--permission-mode', 'dontAsk'];
-const WRITER = [
-  ['--tools', 'Bash,Read,Edit,Write,Glob,Grep', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
-  ['--disallowedTools', 'Bash(claude *),Bash(codex *),Bash(greenlit *)'],
-].flat();
+const SHELL = ['--allowedTools', 'Bash', '--disallowedTools', 'Bash(claude *),Bash(codex *),Bash(greenlit *)'];
+const WRITER = ['--tools', 'Bash,Read,Edit,Write,Glob,Grep', '--permission-mode', 'acceptEdits', ...SHELL];
+const VERIFIER = ['--tools', 'Bash,Read,Glob,Grep', '--permission-mode', 'dontAsk', ...SHELL];
 
 const ENV = {
   // Set when greenlit itself was started from Claude Code, which then takes this process for a nested session.
@@ -37,14 +36,14 @@ export function claudeAgent(program: Program): Agent {
   return {
     remembers: true,
     async take(turn) {
-      const writes = isWriter(turn.role);
-      if (writes) sandboxed ??= await hasSandbox(program.host, turn);
-      if (writes && !sandboxed) turn.log(UNSANDBOXED);
+      const shell = hasShell(turn.role);
+      if (shell) sandboxed ??= await hasSandbox(program.host, turn);
+      if (shell && !sandboxed) turn.log(UNSANDBOXED);
       return launch(program, turn, {
         args: [
           ...EVERY_TURN,
-          ...(writes ? WRITER : READER),
-          `--settings=${JSON.stringify(settingsFor(program.host, turn, writes && sandboxed))}`,
+          ...(isWriter(turn.role) ? WRITER : shell ? VERIFIER : READER),
+          `--settings=${JSON.stringify(settingsFor(program.host, turn, shell && sandboxed))}`,
           `--json-schema=${JSON.stringify(turn.schema)}`,
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? [`--resume=${turn.memory.session}`] : []),

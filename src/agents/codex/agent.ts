@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent, AgentFault, Turn } from '../../model/agent.ts';
-import { isWriter } from '../../model/roles.ts';
+import { hasShell } from '../../model/roles.ts';
 import { launch, lingerUnlessFaulted } from '../launch.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { Program } from '../program.ts';
@@ -41,7 +41,7 @@ export function codexAgent(program: Program): Agent {
       const found = machine ?? (await survey(program, turn));
       if ('kind' in found) return { fault: found };
       machine = found;
-      if (!found.sandboxed) turn.log(isWriter(turn.role) ? UNSANDBOXED : BLIND);
+      if (!found.sandboxed) turn.log(hasShell(turn.role) ? UNSANDBOXED : BLIND);
       const schemaFile = join(turn.scratch, 'schema.json');
       writeFileSync(schemaFile, JSON.stringify(strictSchema(turn.schema)));
       const serversOff = found.mcpServers.map((name) => `${quoted(name)}={enabled=false}`);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Bounds } from '../../containment/index.ts';
 import { isWithin, tempFolders } from '../../containment/paths.ts';
 import type { Turn } from '../../model/agent.ts';
-import { isWriter } from '../../model/roles.ts';
+import { hasShell } from '../../model/roles.ts';
 
 export const quoted = (text: string): string => JSON.stringify(text);
 export const overrides = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
@@ -12,7 +12,7 @@ export const overrides = (settings: string[]): string[] => settings.flatMap((set
 /** The arguments that set a turn's sandbox. A writer gets the network, without which a test cannot listen on loopback. */
 export function rights(turn: Turn, sandboxed: boolean, bounds: Bounds): string[] {
   // A rule of the user's that allows a command also lets it out of the sandbox.
-  if (!isWriter(turn.role)) return ['--sandbox=read-only', '--ignore-rules'];
+  if (!hasShell(turn.role)) return ['--sandbox=read-only', '--ignore-rules'];
   if (!sandboxed) return ['--sandbox=danger-full-access'];
   return ['--ignore-rules', ...(usesSandboxMode() ? sandboxMode(bounds) : permissionProfile(bounds))];
 }

@@ -1,14 +1,20 @@
+import type { RunOptions } from '../../api/run.ts';
 import { stderr, stdout } from '../../terminal/screen.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
 import { conduct, type Flags } from '../conduct.ts';
 import { pipedPlan } from '../plan-path.ts';
 
-export async function runCommand(plan: string, { json, budget, ...options }: Flags): Promise<number> {
-  const { status, exitCode } = await conduct(
-    { ...options, plan, planText: await pipedPlan(plan), budgetUsd: budget },
-    json,
-  );
-  if (status)
-    (json ? stderr : stdout).print([...summary(status), ...nextSteps(status, plan === '-' ? status.plan : plan)]);
+export const runCommand = async (plan: string, flags: Flags): Promise<number> =>
+  runAndReport({ plan, planText: await pipedPlan(plan) }, flags);
+
+export async function runAndReport(
+  source: Pick<RunOptions, 'plan' | 'planText' | 'planName'>,
+  { json, budget, ...options }: Flags,
+): Promise<number> {
+  const { status, exitCode } = await conduct({ ...options, ...source, budgetUsd: budget }, json);
+  if (status) {
+    const plan = source.planText === undefined ? source.plan : status.plan;
+    (json ? stderr : stdout).print([...summary(status), ...nextSteps(status, plan)]);
+  }
   return exitCode;
 }

@@ -15,12 +15,17 @@ const WRITING: Record<Phase, string> = {
   red: 'writing tests that fail',
   green: 'making the tests pass',
   fix: 'fixing what was sent back',
+  evidence: 'packing the evidence',
 };
 const READING: Partial<Record<Role, string>> = {
+  'spec-freezer': 'writing the spec',
+  verifier: 'judging each criterion',
   planner: "checking the plan's order",
   'pre-flight': 'judging whether it is safe to begin',
 };
 const PASSES: Record<string, string> = {
+  spec: 'spec frozen',
+  verifier: 'every criterion verified',
   red: 'red check passed',
   tests: 'tests passed',
   data: 'data verified',
@@ -99,7 +104,8 @@ function verdict({ name, result, detail }: GateResult): string {
   if (result === 'pass') return PASSES[name] ?? `${name} passed`;
   const gate = name === 'red' ? 'red check' : name.replace('-', ' ');
   // What failed is told once, when the work is sent back.
-  if (result === 'fail') return `${gate} ${name.endsWith('-review') ? 'found problems' : 'failed'}`;
+  if (result === 'fail')
+    return `${gate} ${name.endsWith('-review') || name === 'verifier' ? 'found problems' : 'failed'}`;
   return `${gate} ${result}${detail ? `: ${brief(detail)}` : ''}`;
 }
 

@@ -14,10 +14,12 @@ const HEADLINE_TONES = { passed: 'good', failed: 'bad', paused: 'caution', runni
 const RESTORE = '    To put the database back as it was before this task, losing every change made since:';
 const STAGES: Record<Stage, string> = {
   'pre-flight': 'in pre-flight',
+  spec: 'freezing its spec',
   red: 'writing tests',
   'red-check': 'checking that its tests fail',
   green: 'writing code',
   check: 'running the tests',
+  evidence: 'packing evidence',
   review: 'in review',
   fix: 'fixing',
   merge: 'in the merge queue',

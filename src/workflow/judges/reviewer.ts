@@ -1,7 +1,7 @@
 import type { GateResult } from '../../model/gates.ts';
 import type { ReviewerRole } from '../../model/roles.ts';
 import type { ReviewInput } from '../../model/steps.ts';
-import { reviewGates, reviewOutcome } from '../review-outcome.ts';
+import { type Review, reviewGates, reviewOutcome } from '../review-outcome.ts';
 import type { Unit } from '../unit.ts';
 import type { Judge } from './judge.ts';
 
@@ -35,7 +35,7 @@ export function reviewInput(unit: Unit, role: ReviewerRole, name: string = role)
 }
 
 export const noVerdict = (
-  review: Pick<ReviewInput, 'role' | 'lens'>,
+  review: Pick<Review, 'role' | 'lens'>,
   result: { failed: string } | { aborted: string },
 ): GateResult[] =>
   reviewGates(review).map((name) => ({
