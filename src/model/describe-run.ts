@@ -81,9 +81,9 @@ function standing({ settled, question, work }: UnitRecord, running: boolean): St
   }
 }
 
-export function gatesOf({ id, gates }: UnitRecord, ended: boolean): GateResult[] {
+export function gatesOf({ id, gates, work }: UnitRecord, ended: boolean): GateResult[] {
   // Where a spec was frozen, the verifier stands in for the spec reviewer.
-  const names = OWED_GATES.map((name) => (name === 'spec-review' && gates.has('spec') ? 'verifier' : name));
+  const names = OWED_GATES.map((name) => (name === 'spec-review' && work?.proof ? 'verifier' : name));
   const owed = ended && id !== INTEGRATION ? names.filter((name) => !gates.has(name)) : [];
   return [...gates.values(), ...owed.map((name): GateResult => ({ name, result: 'skipped', detail: 'Did not run.' }))];
 }

@@ -8,8 +8,8 @@ import { look } from './review.ts';
 import { Unit } from './unit.ts';
 
 const NO_RED = 'The code was already written, so RED could not be checked: nothing shows that its tests can fail.';
-/** The judges that only look. */
-const READ_ONLY: JudgeName[] = ['spec', 'quality', 'both', 'added', 'cross', 'smoke'];
+/** The judges that only look. With no frozen spec, `verifier` stands for the spec reviewer. */
+const READ_ONLY: JudgeName[] = ['spec', 'quality', 'both', 'verifier', 'added', 'cross', 'smoke'];
 
 /** Proved work goes straight to the merge queue. Any other is checked and reviewed, as if a writer had just left it. */
 export function beginWith(unit: Unit, attempt: string, { change, message, proof }: Delivery): void {

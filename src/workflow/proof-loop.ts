@@ -7,7 +7,7 @@ const inLoop = ({ run, id }: Unit): boolean => run.profile.proofLoop === true &&
 
 export const stageAfterPreFlight = (unit: Unit): Stage => (inLoop(unit) ? 'spec' : 'red');
 
-/** Work that was begun under another profile gets its spec late. */
+/** Work that was begun under another profile, or outside a run, gets its spec late. */
 export function stageAfterCheck(unit: Unit): Stage {
   if (!inLoop(unit)) return 'review';
   const { proof, turns, change } = unit.work;

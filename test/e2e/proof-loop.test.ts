@@ -64,7 +64,9 @@ test('a failed criterion goes to a fresh fixer, and new evidence to a verifier t
   expect(spec.sha256).toBe(createHash('sha256').update(renderSpec(spec)).digest('hex'));
   expect(evidence.claims).toMatchObject([{ status: 'UNKNOWN' }, { status: 'PASS', proof: ['STORY of the fixer'] }]);
   expect(verdict).toMatchObject({ overall: 'PASS', change: evidence.change });
-  expect((await project.task(1)).gates.map(({ name }) => name)).not.toContain('spec-review');
+  expect((await project.task(1)).gates.filter(({ name }) => name === 'spec-review')).toEqual([]);
+  expect(project.landed('.agent/tasks/1/spec.md')).toBe(renderSpec(spec).trim());
+  expect((await project.greenlit('verify', '1')).code).toBe(0);
   expect(project.landed('src/w1.js')).toBe(source(1)['src/w1.js'].trim());
 });
 

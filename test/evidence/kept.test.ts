@@ -120,13 +120,13 @@ test('a task that landed just before a fault gets its bundle later, even in a re
   expect(await verified(it, '2')).toMatchObject({ holds: true, commit });
 });
 
-test('a writer that writes evidence itself is sent back, whatever it declares', async () => {
+test('evidence that a writer writes itself never lands, whatever it declares', async () => {
   const file = '.agent/tasks/1/verdict.json';
   const it = await world({
     config,
     agent: (turn) =>
       turn.writes ? { ...turn.honest({ [file]: '{}' }), testChanges: [{ file, reason: 'proof' }] } : undefined,
   });
-  await it.run(1);
-  expect((await it.task(1)).reason).toContain('Only the engine writes evidence.');
+  expect(await it.run(0)).toContain('Only the engine writes evidence.');
+  expect(() => it.landed(file)).toThrow();
 });
