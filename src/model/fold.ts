@@ -125,7 +125,7 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
     case 'work':
       // A verdict on code that the writer has since changed says nothing about the task as it is.
       if (event.work.turns !== unit.work?.turns) {
-        unit.gates = new Map([...unit.gates].filter(([name]) => name === 'pre-flight' || name === 'red'));
+        unit.gates = new Map([...unit.gates].filter(([name]) => ['pre-flight', 'spec', 'red'].includes(name)));
       }
       unit.work = event.work;
       unit.disputes = event.work.disputes ?? unit.disputes;
