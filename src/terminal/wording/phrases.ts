@@ -8,7 +8,10 @@ const BRIEF_LENGTH = 160;
 
 export const toned = (tone: Tone, text: string): Line => ({ tone, text });
 
-export const count = (n: number, noun: string): string => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
+// toLocaleString would load locale data, which takes a fifth of the time of `status`.
+const withCommas = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const count = (n: number, noun: string): string => `${withCommas(n)} ${noun}${n === 1 ? '' : 's'}`;
 
 export const indent = (text: string, width: number): string => text.trimEnd().replace(/^(?=.)/gm, ' '.repeat(width));
 
