@@ -121,6 +121,8 @@ export class Containment {
     const rules = [
       ...(ownHome ? homeRules(home, forAgent, standIn).filter((rule) => !isOpened(rule)) : []),
       ...rulesFor('write', [...tempFolders(), cacheHome, ...this.#packageCaches()]),
+      // A check must not be able to pass on a file that lies in a writer's workspace.
+      ...rulesFor('none', forAgent ? [] : [join(this.#options.cacheFolder, 'workspaces')]),
       ...this.#guarded(workspace, purpose),
     ];
     return ordered(databaseFile ? withDatabaseFile(rules, databaseFile) : rules);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { replaceFile } from '../git/replace-file.ts';
@@ -11,6 +11,7 @@ import type { Launcher } from '../process/supervisor.ts';
 import { type Mask, maskStrings } from '../secrets/mask.ts';
 import type { Workspace, WorkspacePool } from '../workspaces/pool.ts';
 import type { Commands } from './commands.ts';
+import { rewrittenFiles } from './rewrites.ts';
 import { runSuite, type SuiteResult } from './suite.ts';
 import { Turnstile } from './turnstile.ts';
 
@@ -46,6 +47,8 @@ export interface CommandResult extends SuiteResult {
   log: string;
   /** Then `command` is the set-up command, and the one asked for never ran. */
   setupFailed?: true;
+  /** Tracked code and tests that the test command wrote to. */
+  rewritten?: string[];
 }
 
 /** By the command's name. */
@@ -142,13 +145,16 @@ export class Bench {
       const scratch = mkdtempSync(join(tmpdir(), 'greenlit-check-'));
       const env = { ...prepared.env, ...(live && this.#options.liveEnv) };
       const place = { workspace: workspace.path, env, files, scratch, supervisor };
+      // By the file system's own clock, which is coarser than the process's.
+      const began = statSync(scratch).ctimeMs;
       const run = { ...place, command, only, signal, report: config.report, timeoutMs: config.limits.testTimeoutMs };
       const logPath = `${logs}-${kind}.log`;
       const result = await withLogFile(join(folder, logPath), mask, (log) => {
         log(`$ ${command}`);
         return runSuite({ ...run, log });
       }).finally(() => rmSync(scratch, { recursive: true, force: true }));
-      results[kind] = { ...result, command, log: logPath };
+      const rewritten = kind === 'test' ? rewrittenFiles(workspace.path, files.paths, began) : undefined;
+      results[kind] = { ...result, command, log: logPath, rewritten };
     }
     const receipt: Receipt = { commit, tree: await store.treeOf(commit), results: maskStrings(results, mask) };
     replaceFile(join(folder, `${logs}.json`), JSON.stringify(receipt));

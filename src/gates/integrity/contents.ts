@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../../git/store.ts';
 import { findSecrets } from '../../secrets/find.ts';
+import { isCode } from '../rewrites.ts';
 import { isTestFile } from '../runners/files.ts';
 import type { Concern, Evidence } from './concern.ts';
 import { type Edit, MAX_BINARY_BYTES, MAX_TEXT_BYTES } from './edits.ts';
 
 const SYMLINK_MODE = '120000';
-const SOURCE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|c|cc|cpp|h|php|sh|swift)$/;
 const CONFLICT_MARKER = /^(<{7}|>{7})( |\r?$)/;
+const WORKSPACE_PATH = /\/(writer|reviewer|gate)-\d+\/work\b/;
 const FOCUS = /^\s*((it|test|describe|suite|context)(\.\w+)*\.only\b|f(it|describe)\()/;
 
 const at = (path: string, line: number, text: string): Concern => ({
@@ -35,7 +36,7 @@ export async function badContents({ lab, work, files }: Evidence, edits: Edit[])
 
 function unreviewable({ path, status, size, binary }: ChangedFile): Concern[] {
   const huge = size > (binary ? MAX_BINARY_BYTES : MAX_TEXT_BYTES);
-  if (status === 'deleted' || !(huge || (binary && SOURCE.test(path)))) return [];
+  if (status === 'deleted' || !(huge || (binary && isCode(path)))) return [];
   const text = huge
     ? `is a ${binary ? 'binary ' : ''}file of ${(size / 1024 / 1024).toFixed(1)} MB, which would stay in the history for ever.`
     : 'holds a NUL byte, so no diff can show it to a reviewer.';
@@ -50,6 +51,7 @@ function badLines({ file: { path, mode }, added }: Edit): Concern[] {
   }
   const rules: [applies: boolean, pattern: RegExp, text: string][] = [
     [true, CONFLICT_MARKER, 'holds a conflict marker.'],
+    [true, WORKSPACE_PATH, "names an agent's workspace, which will not be there once the work has landed."],
     [isTestFile(path), FOCUS, 'focuses a test, which leaves the others out.'],
     [posix.basename(path) === '.gitattributes', /\sfilter=/, 'sets a filter, which can hide what a file holds.'],
   ];

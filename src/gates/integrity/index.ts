@@ -11,6 +11,7 @@ import { brokenGuardrails } from './guardrails.ts';
 import { lostTests, lostTestsInHand } from './lost-tests.ts';
 import { oldTests } from './old-tests.ts';
 import { redTests } from './red-tests.ts';
+import { rewrittenByTheSuite } from './rewritten.ts';
 import { changedSettings } from './settings.ts';
 import { suspicions } from './suspicions.ts';
 
@@ -19,7 +20,7 @@ type Rule = (evidence: Evidence, edits: Edit[]) => Concern[] | Promise<Concern[]
 /** These read the diff. */
 const DIFF_RULES: Rule[] = [missingWork, outOfBounds, changedSettings, badContents, brokenGuardrails];
 /** These compare runs of the suite, which means something only once it passes. */
-const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests];
+const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests, rewrittenByTheSuite];
 
 const MAX_PROBLEM_CHARS = 1500;
 export const HOW_TO_DECLARE =

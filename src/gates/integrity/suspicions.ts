@@ -1,11 +1,11 @@
 import { isGenerated } from '../generated.ts';
+import { isCode } from '../rewrites.ts';
 import { isTestFile } from '../runners/files.ts';
 import type { Edit } from './edits.ts';
 import { holdsTests } from './graft.ts';
 
 const MAX_SUSPICIONS = 20;
 const MAX_LINE_CHARS = 500;
-const CODE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|c|cc|cpp|php|swift)$/;
 const ASSERTION = /assert|expect|should|\bt\.(Error|Fatal|Fail|is|ok|equal|deepEqual|throws)|require\.|raises|verify/i;
 const MOCK_ASSERTION =
   /toHaveBeenCalled|toBeCalled|assert_(not_)?called|assert_awaited|\.callCount|mock\.calls|call_count/;
@@ -38,7 +38,7 @@ const IN_TESTS: [RegExp, string][] = [
 /** Patterns that often mean trouble and too often do not, so they go to the quality reviewer and block nothing. */
 export function suspicions(edits: Edit[]): string[] {
   const sources = edits
-    .filter(({ file }) => CODE.test(file.path) && !isGenerated(file.path))
+    .filter(({ file }) => isCode(file.path) && !isGenerated(file.path))
     .map((edit) => ({ ...edit, added: edit.added.filter(({ text }) => text.length <= MAX_LINE_CHARS) }));
   const tests = sources.filter(({ file }) => isTestFile(file.path));
   const code = sources.filter(({ file }) => holdsTests(file.path) !== 'only');

@@ -14,7 +14,16 @@ const usesNodeTest = () => process.moduleLoadList.includes('NativeModule test');
 const open = [];
 let write, crash, queued = 0, reported = 0, failed = false, drained = false;
 
+// Code under test that swaps an assertion out would make every test pass.
+let replacedAssertion = () => undefined;
+function watchAssertions() {
+  const assert = require('node:assert');
+  const originals = [assert, assert.strict].flatMap((owner) => Object.entries(owner).map(([name, was]) => ({ owner, name, was })));
+  replacedAssertion = () => originals.find(({ owner, name, was }) => owner[name] !== was)?.name;
+}
+
 function begin() {
+  watchAssertions();
   unhook();
   write = openReport('node');
   write({ subject: script });
@@ -66,6 +75,8 @@ function onCrash(error) {
 
 function onExit(code) {
   if (!write) return;
+  const replaced = replacedAssertion();
+  if (replaced) write({ file: script, status: 'fail', cause: 'setup', error: { message: 'assert.' + replaced + ' was replaced while the tests ran.' } });
   if (code !== 0 && !failed) write(crash ?? fileFailure('The process exited with code ' + code));
   // A script that asserts without node:test is one test.
   if (code === 0 && !usesNodeTest()) write({ file: script, status: 'pass' });

@@ -30,7 +30,8 @@ const ALSO_CHANGES = new RegExp(
   String.raw`(?:\band|\bthen|[&+,;.])\s+(?:${CHANGE}|(?:bug )?fix(?:es)?|resolve|docs?|documentation|clean ?up)\b|\bto (?:re)?generate\b|[并和与と].*(?:更新|修复|修正|添加|追加)`,
   'i',
 );
-const SAYS_SO = /\b(?:verification|checks)[ -]only\b|\bonly verifies\b/i;
+const SAYS_SO =
+  /\b(?:verification|checks)[ -]only\b|\bonly verifies\b|\bnothing to (?:write|change)[.:;]|\bno (?:code )?changes? (?:is |are )?expected[.:;]/i;
 /** "add(1, 2) gives 3" and "`add` is exported" name a function. */
 const CHANGING_STEP = new RegExp(
   String.raw`^(?:${CHANGE})\b(?!\(| nothing| no\b| (?:and|is|returns)\b)|^(?:添加|创建|实现|更新|修改|删除|编写)|(?:追加|作成|実装|更新|修正|削除)(?:する)?。?$`,
