@@ -20,9 +20,10 @@ export interface Pin {
   input: RunInput;
 }
 
-/** Jobs and budget only pace a run, so they change without a new journal. */
+/** Jobs, budgets and `notify` decide nothing, so they change without a new journal. */
 const essence = ({
   jobs: _jobs,
+  notify: _notify,
   limits: { budgetUsd: _usd, budgetTokens: _tokens, ...limits },
   ...rest
 }: Config): unknown => [rest, limits];

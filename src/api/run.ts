@@ -19,6 +19,7 @@ import type { Course } from './carry-over.ts';
 import { inspect, type Inspection, type MadePlan } from './check.ts';
 import { requireEarlierParts } from './earlier-parts.ts';
 import { branchMoved, currentStatus } from './landings.ts';
+import { Notifier } from './notifier.ts';
 import { type Ask, Questions } from './questions.ts';
 import { resume } from './resume.ts';
 import { RunFolder } from './run-folder.ts';
@@ -43,8 +44,8 @@ export interface RunSettings extends RunFlags {
   signal?: AbortSignal;
   /** Called when `greenlit stop` has asked for this run, which then ends as it does on `signal`. */
   onStop?(): void;
-  /** Gets this call's events, each with the fold up to and including it. */
-  onEvent?(event: Recorded, record: RunRecord): void;
+  /** Gets this call's events, each with the fold up to and including it, and the folder that its logs are in. */
+  onEvent?(event: Recorded, record: RunRecord, folder: string): void;
   ask?: Ask;
   /** Offers a second agent for cross-model review, when one is installed and the user has not decided. */
   offer?: Offer;
@@ -81,6 +82,9 @@ export async function run(options: RunOptions): Promise<RunStatus> {
       () => journal.close(),
     );
 
+    const notifier = new Notifier(config.notify, repository.root, (message) =>
+      journal.note({ type: 'notice', message }),
+    );
     const past = journal.events();
     const record = new RunRecord(past);
     let seen = past.at(-1)?.seq ?? 0;
@@ -88,7 +92,8 @@ export async function run(options: RunOptions): Promise<RunStatus> {
       for (const event of journal.events(seen)) {
         seen = event.seq;
         record.apply(event);
-        options.onEvent?.(event, record);
+        options.onEvent?.(event, record, folder.path);
+        if (!signal.aborted) notifier.follow(event, record);
         questions.follow(event);
       }
     };
@@ -109,7 +114,7 @@ export async function run(options: RunOptions): Promise<RunStatus> {
       notices,
       questions,
       signal,
-    });
+    }).finally(() => notifier.finish().then(catchUp));
     return await currentStatus(folder, record, false);
   } catch (error) {
     throw blameFullDisk(error, [repository.gitDir, options.cacheFolder ?? defaultCacheFolder()]);

@@ -27,16 +27,19 @@ export async function conductWith<Status extends Pick<RunStatus, 'state'>>(
   const { signal } = interruption;
   signal.addEventListener('abort', () => stderr.print([STOPPING]));
 
+  const live = stderr.isLive && !json ? new (await import('../terminal/live-board.ts')).LiveBoard(stderr) : undefined;
+
   try {
     const status = await start({
       signal,
       onStop: () => interruption.abort(),
       ask: terminalAsker(),
       offer: terminalOffer(signal),
-      onEvent(event, record) {
+      onEvent(event, record, folder) {
+        live?.follow(event, record, folder);
         if (json) stdout.json(event);
         else if (event.type === 'ended') stderr.print(['']);
-        else stderr.print(story(event, record));
+        else if (!live) stderr.print(story(event, record));
       },
     });
     const { state }: Pick<RunStatus, 'state'> = status;
@@ -46,5 +49,7 @@ export async function conductWith<Status extends Pick<RunStatus, 'state'>>(
     // Ctrl-C also reaches the git commands of the set-up, whose failure then says nothing.
     if (signal.aborted && error instanceof GreenlitError) return { exitCode: EXIT.interrupted };
     throw error;
+  } finally {
+    live?.close();
   }
 }

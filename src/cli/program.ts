@@ -61,6 +61,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .description('Shows what landed, what did not and why, open questions and the cost of a run, live or ended.')
     .option(...RUN_FLAG)
     .option('--json', 'print the status as JSON')
+    .addOption(new Option('--format <kind>', "md: a pull request's description").choices(['md']).conflicts('json'))
     .addHelpText('after', examples('status', 'status --run feature --json'))
     .action(async (flags) => (await import('./commands/status.ts')).statusCommand(flags));
 

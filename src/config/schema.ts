@@ -104,6 +104,7 @@ export const settingsSchema = section({
   acceptFailures: z.boolean('Write true or false.').default(false),
   testJobs: count(1).optional(),
   setup: shellCommand.optional(),
+  notify: shellCommand.optional(),
   copy: z
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text(GLOB_HINT), GLOB_HINT))
     .default([]),

@@ -52,6 +52,8 @@ export interface Config {
   /** Suites at once. By default, one for each core. */
   testJobs?: number;
   setup?: string;
+  /** A shell command for when a run ends or needs a person. */
+  notify?: string;
   /** Globs of ignored files that each workspace gets from the user's checkout. */
   copy: string[];
   /** Text added to a role's prompt, already read from the file that the user named. */

@@ -31,6 +31,7 @@ export function describeRun(record: RunRecord, { live, locate }: Surroundings): 
       evidence: locate(unit.evidence?.folder ?? taskFolder(unit.id)),
       transcripts: locate(taskFolder(unit.id)),
       gates: gatesOf(unit, unit.settled !== undefined),
+      failedFirst: (unit.gates.get('red')?.result === 'pass' && unit.work?.red?.tests) || [],
       ...describeSpend(spend),
     };
   };

@@ -2,7 +2,7 @@ import type { Accounts } from './accounts.ts';
 import type { ConfidencePart } from './confidence.ts';
 import type { ManualStep, RunState } from './events.ts';
 import type { GateResult } from './gates.ts';
-import type { Finding } from './reports.ts';
+import type { Finding, NamedTest } from './reports.ts';
 import type { Role } from './roles.ts';
 import type { Change, Dispute, OpenFinding, Stage } from './work.ts';
 
@@ -43,6 +43,8 @@ export interface TaskStatus extends SpendStatus {
   /** The folder of its prompts and transcripts. */
   transcripts: string;
   gates: GateResult[];
+  /** The tests that the engine saw fail before the code was written. */
+  failedFirst: NamedTest[];
 }
 
 /** What `clean` did. */

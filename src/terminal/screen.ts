@@ -11,12 +11,19 @@ const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 export const plain = (text: string): string => stripVTControlCharacters(text).replace(UNSAFE, '');
 
+/** Gives lines that fit this much room. */
+type Draw = (columns: number, rows: number) => Line[];
+
+const ERASE_DOWN = '\r\x1b[J';
+
 /** All that greenlit prints goes through one of these. */
 export class Screen {
   readonly #stream: NodeJS.WriteStream;
   readonly #coloured: boolean;
   readonly #closed = new AbortController();
   #held: string[] | undefined;
+  #draw: Draw | undefined;
+  #footer = '';
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
@@ -28,6 +35,17 @@ export class Screen {
   /** Aborts, with the error, once nothing more can be written. */
   get closed(): AbortSignal {
     return this.#closed.signal;
+  }
+
+  /** Whether it is a terminal that can redraw. */
+  get isLive(): boolean {
+    return Boolean(this.#stream.isTTY) && process.env.TERM !== 'dumb' && !process.env.CI;
+  }
+
+  /** Draws lines that stay below all that is printed, in place of the last such. */
+  setFooter(draw: Draw | undefined): void {
+    this.#draw = draw;
+    if (!this.#held) this.#emit('');
   }
 
   print(lines: Line[]): void {
@@ -48,6 +66,7 @@ export class Screen {
   /** Keeps output back until the returned function is called. */
   hold(): () => void {
     const held: string[] = (this.#held = []);
+    this.#emit('');
     return () => {
       this.#held = undefined;
       this.#write(held.join(''));
@@ -67,7 +86,18 @@ export class Screen {
 
   #write(text: string): void {
     if (this.#held) this.#held.push(text);
-    else if (text && !this.closed.aborted) this.#stream.write(text);
+    else if (text) this.#emit(text);
+  }
+
+  // The cursor rests at the footer's top, so erasing it needs no count of lines, which a resize would make wrong.
+  #emit(text: string): void {
+    const { columns = 80, rows = 24 } = this.#stream;
+    const lines = (this.#held ? undefined : this.#draw?.((columns || 80) - 1, (rows || 24) - 1)) ?? [];
+    const footer =
+      lines.length > 0 ? `${lines.map((line) => `${this.#render(line)}\n`).join('')}\x1b[${lines.length}A` : '';
+    if (text === '' && footer === this.#footer) return;
+    if (!this.closed.aborted) this.#stream.write(`${this.#footer && ERASE_DOWN}${text}${footer}`);
+    this.#footer = footer;
   }
 }
 

@@ -18,7 +18,8 @@ test('a question pauses the run, and the printed commands carry it to a merge', 
   expect(passed.stdout).toContain('git merge greenlit/plan');
   expect(world.git('show', 'greenlit/plan:note-1.md')).toBe('colour:deep blue');
 
-  expect((await world.greenlit('status', '--run', 'plan')).stdout).toBe(passed.stdout);
+  const shown = (await world.greenlit('status', '--run', 'plan')).stdout;
+  expect(shown.replace(/Time by stage[^]*Cost by role[^]*?\n\n/, '')).toBe(passed.stdout);
   const status = JSON.parse((await world.greenlit('status', '--json')).stdout);
   expect(status).toMatchObject({ state: 'passed', tasks: [{ commit: world.git('rev-parse', 'greenlit/plan') }] });
 

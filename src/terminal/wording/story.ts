@@ -97,7 +97,7 @@ function remarks(event: Recorded, record: RunRecord): Remark[] {
   }
 }
 
-const activity = (role: Role, phase: Phase | undefined): string =>
+export const activity = (role: Role, phase: Phase | undefined): string =>
   `${role} is ${phase ? WRITING[phase] : (READING[role] ?? 'reading the change')}`;
 
 function verdict({ name, result, detail }: GateResult): string {

@@ -12,7 +12,7 @@ import { isUnproved, unitId, unitName } from './phrases.ts';
 
 const HEADLINE_TONES = { passed: 'good', failed: 'bad', paused: 'caution', running: 'strong' } as const;
 const RESTORE = '    To put the database back as it was before this task, losing every change made since:';
-const STAGES: Record<Stage, string> = {
+export const STAGES: Record<Stage, string> = {
   'pre-flight': 'in pre-flight',
   spec: 'freezing its spec',
   red: 'writing tests',
