@@ -22,6 +22,7 @@ import { digest } from '../process/digest.ts';
 import { readRootFiles, ROOT_FILES, type RootFiles } from './root-files.ts';
 import { withRememberedAnswer } from './second-agent.ts';
 import { subprojectSettings } from './subproject.ts';
+import { suppliedContract } from './supplied-contract.ts';
 
 /** The spec, the evidence and the verdict. */
 const PROOF_TURNS = 3;
@@ -36,6 +37,7 @@ export interface CheckOptions {
   cwd?: string;
   agent?: string;
   profile?: string;
+  contract?: string;
 }
 
 /** A plan that a command made. With one, `plan` only names the run. */
@@ -91,7 +93,8 @@ export async function inspect({
   planText,
   planName = 'stdin',
   agent,
-  profile,
+  contract,
+  profile = contract === undefined ? undefined : 'contract',
   made,
 }: CheckOptions & { made?: MadePlan }): Promise<Inspection> {
   const found: Inspection = { problems: [], notices: [] };
@@ -147,6 +150,9 @@ export async function inspect({
   }
 
   found.rootFiles = await readRootFiles(read);
+  const { plan } = found;
+  if (config && plan)
+    found.rootFiles.contract = await attempt(() => suppliedContract(contract, { config, plan, root, cwd }));
   if (found.rootFiles.smoke === undefined)
     found.notices.push('There is no smoke_test.sh, so nothing tries the real connections.');
 
@@ -210,7 +216,7 @@ const rolesOf = (config: Config): Role[] => [
 
 function staffingOf(config: Config): Staffing {
   const { judges, preFlightsDependents, proofLoop }: Profile = PROFILES[config.profile];
-  const own = judges.flat().filter((name) => name === 'spec' || name === 'quality' || name === 'both');
+  const own = judges.flat().filter((name) => ['spec', 'quality', 'both', 'overseer'].includes(name));
   return {
     reviews:
       own.length +

@@ -10,6 +10,7 @@ import { namesDatabase } from '../model/database.ts';
 import type { ManualStep, PlannedTask } from '../model/events.ts';
 import type { Plan } from '../model/plan.ts';
 import { answerChannel } from '../model/steps.ts';
+import { authorOf } from '../model/work.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
 import { commandsAt } from './check.ts';
@@ -123,12 +124,13 @@ async function beginJournal(
     planner: needsPlanner(plan, config, tasks) ? { answer: record.planAnswer } : undefined,
     tasks: tasks
       .filter(({ partOf }) => !partOf)
-      .map(({ id, needs, settled, work }) => ({
+      .map(({ id, needs, settled, work, was }) => ({
         id,
         needs: needs.map((need) => need.id),
         settled,
         work,
         delivery: deliveries.get(id),
+        author: authorOf(record.tasks.get(was ?? '')?.work),
       })),
   };
   const pin = {

@@ -2,17 +2,19 @@ import type { ReadText } from '../config/checkout.ts';
 import { type Verification, withSqlFiles } from '../data/verification/files.ts';
 import { VERIFICATION_FILE } from '../data/verification/sections.ts';
 import { SMOKE_FILE } from '../gates/smoke.ts';
+import type { Contract } from '../model/contract.ts';
 import { GUARDRAILS_FILE } from '../model/guardrails.ts';
 
 /** Files that govern a run. They are read from the user's checkout and pinned, so that no agent's edit counts. */
 export interface RootFiles {
   smoke?: string;
   projectState?: string;
+  contract?: Contract | undefined;
   verification?: Verification;
   guardrails?: string;
 }
 
-const NAMES: Record<keyof RootFiles, string> = {
+const NAMES: Record<Exclude<keyof RootFiles, 'contract'>, string> = {
   verification: VERIFICATION_FILE,
   smoke: SMOKE_FILE,
   projectState: 'PROJECT_STATE.md',

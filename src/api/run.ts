@@ -6,6 +6,7 @@ import { Pause } from '../model/errors.ts';
 import type { Recorded, RunEvent } from '../model/events.ts';
 import { flagWords, type RunFlags } from '../model/flags.ts';
 import { RunRecord } from '../model/fold.ts';
+import { PROFILES, type Profile } from '../model/profiles.ts';
 import type { RunStatus } from '../model/status.ts';
 import { JOBS_CHANNEL } from '../model/steps.ts';
 import { workspaceOwner } from '../model/work.ts';
@@ -166,9 +167,14 @@ async function work(
   const units = (): RunRecord['integration'][] => [...record.tasks.values(), record.integration];
   for (const { id, question } of units()) if (question !== undefined) questions.put(id, question);
 
+  const { team }: Profile = PROFILES[pin.input.profile];
+  // In a team, the integration review may call a coder back to its conversation, which is tied to its workspace.
+  const onCall = (state: string): boolean => Boolean(team) && state === 'landed' && !record.integration.settled;
   const releaseIdleWorkspaces = (): Promise<void> =>
     context.pool.releaseAllBut([
-      ...units().flatMap(({ id, work, settled }) => (work && !settled ? [workspaceOwner(id, work)] : [])),
+      ...units().flatMap(({ id, work, settled }) =>
+        work && (!settled || onCall(settled.state)) ? [workspaceOwner(id, work)] : [],
+      ),
       ...execution.requests.keys(),
     ]);
   await releaseIdleWorkspaces();

@@ -77,6 +77,7 @@ export async function stepContext(
     databaseTasks: input.databaseTasks,
     verification: rootFiles.verification,
     planPath,
+    suppliedContract: rootFiles.contract,
     ticker: new Ticker(planPath),
     background: {
       guidance: await readGuidance(repository.root),

@@ -4,6 +4,7 @@ import { addLaneCommands } from './lane-commands.ts';
 import { AGENT_FLAG, examples, EXIT_CODES, withAgentFlags, withRunFlags } from './shared-flags.ts';
 import { taskIds, wholeNumber } from './values.ts';
 
+const CONTRACT_FLAG = ['--contract <file>', 'your own cohesion contract, for the contract profile'] as const;
 const RUN_FLAG = ['--run <name>', 'the run on the branch greenlit/<name> (default: the latest)'] as const;
 const EVENTS_FLAG = ['--json', 'print events on stdout, one a line'] as const;
 
@@ -24,6 +25,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     )
     .argument('<plan>', 'a plan in any known dialect, or - to read it from stdin')
     .option('--jobs <n>', 'writers at work at once', wholeNumber)
+    .option(...CONTRACT_FLAG)
     .option('--only <ids>', 'run only these tasks and those that they need', taskIds)
     .option('--retry <ids>', 'give these failed tasks another try', taskIds)
     .option('--skip <ids>', 'leave these tasks out', taskIds)
@@ -49,6 +51,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .summary('show how a plan is read, and what a run would lack')
     .description('Shows the tasks, their order and what this machine lacks. Calls no agent and changes nothing.')
     .argument('[plan]', 'without one, only the repository and the machine are checked')
+    .option(...CONTRACT_FLAG)
     .option(...AGENT_FLAG)
     .option('--json', 'print the result as JSON')
     .addOption(new Option('--mermaid', "print the plan's graph as a Mermaid flowchart").conflicts('json'))

@@ -86,6 +86,7 @@ export const settingsSchema = section({
   agents: z.record(z.string(), agent, 'Write each agent under its name, with a "type".').default({}),
   roles: roles.default({}),
   profile: choice(PROFILE_NAMES).default('default'),
+  contract: text('Give the path of a Markdown file.').optional(),
   strictness: choice(['lenient', 'normal', 'strict']).default('normal'),
   gates: named(shellCommand, 'Write each command under a name, as in "audit: npm audit".'),
   reviewers: named(

@@ -1,4 +1,5 @@
 import type { Store } from '../git/store.ts';
+import type { Terms } from '../model/contract.ts';
 import { type Checked, failures, type GateResult } from '../model/gates.ts';
 import type { Guardrail } from '../model/guardrails.ts';
 import type { Bounds } from '../model/lanes.ts';
@@ -96,7 +97,7 @@ export class Gates {
     return { gates: [gate], tests };
   }
 
-  async green(task: Task | undefined, work: Work, signal: AbortSignal): Promise<Checked> {
+  async green(task: Task | undefined, work: Work, signal: AbortSignal, terms?: Terms): Promise<Checked> {
     const { change } = work;
     const lab = await this.#lab(change, signal);
     const files = await lab.store.changedFiles(change);
@@ -111,7 +112,7 @@ export class Gates {
     ]);
     const { planPath, guardrails = [] } = this.#options;
     const bounds = task?.bounds ?? this.#options.bounds;
-    const evidence = { lab, task, bounds, work, files, before, after: results.test, planPath, guardrails };
+    const evidence = { lab, task, bounds, terms, work, files, before, after: results.test, planPath, guardrails };
     const suitePasses = gates[0]!.result !== 'fail';
     const [integrity, own] = await Promise.all([
       checkIntegrity(evidence, suitePasses),

@@ -35,6 +35,8 @@ export interface Config {
   /** A role that is absent takes `default`; with no `default`, the installed agent. `cross-reviewer` never does. */
   roles: Partial<Record<Role | 'default', Assignment | 'none'>>;
   profile: ProfileName;
+  /** The path of the user's own cohesion contract. */
+  contract?: string;
   strictness: Strictness;
   /** More commands that must pass, by the name of their gate. */
   gates: Record<string, string>;

@@ -22,6 +22,7 @@ export type ErrorCode =
   | 'out-of-order'
   | 'bad-branch'
   | 'bad-config'
+  | 'bad-contract'
   | 'setup-failed'
   | 'red-baseline'
   | 'already-running'

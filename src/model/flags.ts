@@ -2,6 +2,7 @@
 export interface RunFlags {
   jobs?: number;
   profile?: string;
+  contract?: string;
   agent?: string;
   budgetUsd?: number;
   budgetTokens?: number;
@@ -14,6 +15,7 @@ export interface RunFlags {
 const NAMES: Record<keyof RunFlags, string> = {
   jobs: '--jobs',
   profile: '--profile',
+  contract: '--contract',
   agent: '--agent',
   budgetUsd: '--budget',
   budgetTokens: '--budget-tokens',

@@ -139,7 +139,7 @@ function applyToUnit(unit: UnitRecord, event: Recorded): void {
       break;
     case 'reviewed':
       for (const finding of event.open) unit.findings.set(findingKey(finding), finding);
-      if (event.role === 'spec-reviewer' && event.report.criteria.length > 0) {
+      if (['spec-reviewer', 'overseer'].includes(event.role) && event.report.criteria.length > 0) {
         unit.specReview = { commit: event.commit, criteria: event.report.criteria };
       }
       break;

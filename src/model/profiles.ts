@@ -1,5 +1,5 @@
 /** A check on finished work that can send it back. `added` stands for all the reviewers that the user has added. */
-export type JudgeName = 'spec' | 'quality' | 'both' | 'verifier' | 'added' | 'cross' | 'data' | 'smoke';
+export type JudgeName = 'spec' | 'quality' | 'both' | 'overseer' | 'verifier' | 'added' | 'cross' | 'data' | 'smoke';
 
 /** A profile is data for the one pipeline. */
 export interface Profile {
@@ -15,6 +15,8 @@ export interface Profile {
   commitsEvidence?: true;
   /** A spec is frozen before RED, evidence is packed after each green check, and a fresh fixer takes what comes back. */
   proofLoop?: true;
+  /** Coders work to one frozen contract, this many at once. After `rounds` send-backs the user is asked. */
+  team?: { coders: number; rounds: number };
 }
 
 export const PROFILES = {
@@ -33,6 +35,11 @@ export const PROFILES = {
     commitsEvidence: true,
   },
   light: { judges: [['both', 'added', 'cross'], ['data'], ['smoke']], earlyStartDepth: 4 },
+  contract: {
+    judges: [['overseer', 'added', 'cross'], ['data'], ['smoke']],
+    earlyStartDepth: 0,
+    team: { coders: 5, rounds: 3 },
+  },
 } satisfies Record<string, Profile>;
 
 export type ProfileName = keyof typeof PROFILES;

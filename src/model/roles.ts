@@ -20,7 +20,7 @@ export const ROLES = [
 export type Role = (typeof ROLES)[number];
 export type WriterRole = 'implementer' | 'fixer';
 export type ReviewerRole =
-  'spec-reviewer' | 'quality-reviewer' | 'integration-reviewer' | 'cross-reviewer' | 'pre-flight';
+  'spec-reviewer' | 'quality-reviewer' | 'overseer' | 'integration-reviewer' | 'cross-reviewer' | 'pre-flight';
 export type JudgingRole = ReviewerRole | 'verifier';
 export type WritingPhase = 'red' | 'green' | 'fix';
 export type Phase = WritingPhase | 'evidence';
@@ -36,7 +36,11 @@ export const PIPELINE_ROLES = [
 
 export function rolesNeeded(name: ProfileName): Role[] {
   const profile: Profile = PROFILES[name];
-  return [...PIPELINE_ROLES, ...(profile.proofLoop ? (['spec-freezer', 'verifier'] as const) : [])];
+  return [
+    ...PIPELINE_ROLES,
+    ...(profile.proofLoop ? (['spec-freezer', 'verifier'] as const) : []),
+    ...(profile.team ? (['overseer'] as const) : []),
+  ];
 }
 
 /** Whether it may run commands, and so write in its own folder. Nothing is kept of a verifier's. */

@@ -1,6 +1,6 @@
 import type { Config } from './config.ts';
 import type { Delivery } from './lanes.ts';
-import type { Answer, BranchLook, Change, OpenFinding, Work } from './work.ts';
+import type { Answer, Author, BranchLook, Change, OpenFinding, Work } from './work.ts';
 
 /** How a unit ended. A landing that changed nothing has the same base and head. */
 export type Settlement =
@@ -24,6 +24,8 @@ export interface UnitInput {
   /** Saved by an earlier journal. */
   work?: Work;
   delivery?: Delivery;
+  /** Who wrote it, if it landed in an earlier journal. */
+  author?: Author;
 }
 
 /** All that the workflow is told. It is pinned for the life of a journal. */

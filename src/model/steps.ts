@@ -1,3 +1,4 @@
+import type { Touchpoint } from './contract.ts';
 import type { RunEvent } from './events.ts';
 import type { Checked, GateResult } from './gates.ts';
 import type { Claim, FrozenSpec, ProofVerdict } from './proof.ts';
@@ -59,6 +60,11 @@ export interface Reordering {
   reason: string;
 }
 
+export interface LandedCoder {
+  id: string;
+  change: Change;
+}
+
 export interface Merged {
   commit: string;
   conflicts: string[];
@@ -96,6 +102,12 @@ export interface StepFunctions {
   /** Applies what is new, and verifies. `doubt`: only the user can say whether something has been applied. */
   data(input: DataInput): { gate: GateResult } | { doubt: string } | { unreachable: string };
   settleData(input: DataInput & { ran: boolean }): null;
+  /** Freezes the cohesion contract for these tasks. It is written only where there is none yet. */
+  contract(input: { tasks: string[] }): { touchpoints: Touchpoint[] };
+  /** The coder who owns each file. */
+  owners(input: { files: string[]; coders: LandedCoder[] }): (string | null)[];
+  /** The files that a coder's turn changed and may not. */
+  trespass(input: { coder: LandedCoder; turn: Change }): string[];
   smoke(input: Change): Checked;
   write(input: WriteInput): { head: string } & ({ report: WriterReport } | { failed: string });
   /** `tests` are the named tests that are now proved to fail. */
@@ -116,9 +128,9 @@ export interface StepFunctions {
   advance(input: Change): string;
   /**
    * Frees a unit's workspace. With `keep`, its work is put under a ref, which is returned.
-   * A task that landed, or ended in this `failure`, gets its evidence bundle.
+   * A task that landed, or ended in this `failure`, gets its evidence bundle. With `retain`, the workspace stays.
    */
-  shelve(input: { task: string; work: Work; keep: boolean; failure?: string }): { ref?: string };
+  shelve(input: { task: string; work: Work; keep: boolean; failure?: string; retain?: boolean }): { ref?: string };
 }
 
 export type StepName = keyof StepFunctions;

@@ -60,6 +60,10 @@ export interface Work {
   writer: { role: WriterRole; conversation: string };
   /** For the integration fix, which has no task: the problems that it must mend. */
   purpose?: string[];
+  /** Under a contract: the touchpoints' tests that fall to this coder. */
+  touchpoints?: string[];
+  /** In the integration fix under a contract: a file of the coder who wrote last. */
+  lastMended?: string;
   red?: Red;
   testChanges: TestChange[];
   message?: string;
@@ -80,6 +84,12 @@ export interface Work {
   /** By the judge's name. */
   looks: Record<string, Look>;
 }
+
+/** Enough to go on in a writer's conversation and workspace. */
+export type Author = Pick<Work, 'attempt' | 'writer' | 'touchpoints'>;
+
+export const authorOf = (work: Work | undefined): Author | undefined =>
+  work && { attempt: work.attempt, writer: work.writer, touchpoints: work.touchpoints };
 
 /** A finding that blocked nothing, kept for the integration review and the user. */
 export interface OpenFinding extends Finding {

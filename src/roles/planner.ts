@@ -14,7 +14,7 @@ End with one JSON object, your report:
 /** Shared among the tasks, so that a very long plan still fits a model's context. */
 const MAX_TASK_CHARS = 240_000;
 
-export function plannerPrompt(background: Background, units: Unit[]): Prompt {
+export function describeUnits(units: Unit[]): (string | undefined)[] {
   const share = Math.floor(MAX_TASK_CHARS / units.length);
   const describe = ({ id, title, text, needs }: Unit): string | undefined =>
     section(
@@ -25,8 +25,12 @@ export function plannerPrompt(background: Background, units: Unit[]): Prompt {
         text.length > share ? `${text.slice(0, share)}\n[${text.length - share} more characters are not shown]` : text,
       ),
     );
+  return units.map(describe);
+}
+
+export function plannerPrompt(background: Background, units: Unit[]): Prompt {
   return {
-    brief: paragraphs(RULES, backgroundFor('planner', background), ...units.map(describe)),
+    brief: paragraphs(RULES, backgroundFor('planner', background), ...describeUnits(units)),
     instruction: paragraphs(heading('planner', 'order', undefined), 'Check the order now.'),
   };
 }

@@ -17,6 +17,8 @@ export interface Background {
   preamble: string;
   /** The repository's PROJECT_STATE.md. */
   projectState?: string | undefined;
+  /** The cohesion contract and this turn's part in it, ready for the prompt. */
+  contract?: string;
   guardrails: Guardrails;
 }
 
@@ -40,7 +42,7 @@ export function section(tag: string, text: string | undefined): string | undefin
 
 export const backgroundFor = (
   role: Role,
-  { guidance, additions, preamble, projectState, guardrails }: Background,
+  { guidance, additions, preamble, projectState, guardrails, contract }: Background,
 ): string =>
   paragraphs(
     section('repository-guidance', guidance),
@@ -49,6 +51,7 @@ export const backgroundFor = (
     section('instructions-from-the-user', additions[role]),
     section('state-of-the-project', projectState),
     section('about-the-plan', preamble),
+    contract,
   );
 
 export const taskSection = ({ id, title, text, commands, manualSteps }: Task): string =>

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Lookup, PlannerReport, ReviewReport, WriterReport } from '../model/reports.ts';
+import type { ContractReport } from '../model/contract.ts';
 
 export const text = z.string().trim().min(1);
 
@@ -71,6 +72,26 @@ const lookups = z.object({
   abort: abort.optional(),
 });
 
+const contract = z.object({
+  types: z.array(z.object({ path: text, signature: text })).default([]),
+  naming: z.array(text).default([]),
+  invariants: z.array(text).default([]),
+  references: z.array(text).default([]),
+  coders: z.array(
+    z.object({
+      task: taskId,
+      files: z.array(text),
+      outOfScope: z.array(text).default([]),
+      behaviours: z.array(z.object({ test: text, assert: text, surface: text })).default([]),
+      noTest: text.optional(),
+    }),
+  ),
+  touchpoints: z
+    .array(z.object({ tasks: z.array(taskId), test: text, assert: text, file: text.optional() }))
+    .default([]),
+  abort: abort.optional(),
+});
+
 /** Reports travel in the journal and in other prompts, so they stay small. */
 const MAX_REPORT_CHARS = 100_000;
 
@@ -87,6 +108,7 @@ export interface ReportFormat<Report> {
 export const WRITER_REPORT: ReportFormat<WriterReport> = format(writer);
 export const PLANNER_REPORT: ReportFormat<PlannerReport> = format(planner);
 export const LOOKUP_REPORT: ReportFormat<{ lookups: Lookup[] }> = format(lookups);
+export const CONTRACT_REPORT: ReportFormat<ContractReport> = format(contract);
 export const REVIEW_REPORT: ReportFormat<ReviewReport> = format(review);
 
 export function format<Report>(shape: z.ZodType<Report>): ReportFormat<Report> {

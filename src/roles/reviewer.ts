@@ -16,6 +16,7 @@ import {
   section,
   taskSection,
 } from './prompt.ts';
+import { overseer } from './overseer.ts';
 import { preFlightPrompt } from './pre-flight.ts';
 import { QUALITY_CHECKS, qualityReviewer } from './quality-reviewer.ts';
 import type { ReviewerDefinition } from './reviewer-definition.ts';
@@ -26,6 +27,7 @@ const REVIEWERS: Record<Exclude<ReviewerRole, 'pre-flight'>, ReviewerDefinition>
   'quality-reviewer': qualityReviewer,
   'integration-reviewer': integrationReviewer,
   'cross-reviewer': crossReviewer,
+  overseer,
 };
 
 export const owesCriteria = (role: ReviewerRole): boolean => role !== 'pre-flight' && REVIEWERS[role].owesCriteria;

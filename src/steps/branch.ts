@@ -57,6 +57,6 @@ export async function shelve(context: StepContext, input: StepInput<'shelve'>): 
   const refs = new RunRefs(context.repository, context.name);
   const ref = keep ? await refs.shelve(context.store, context.ledger, task, work) : undefined;
   if (!keep) await refs.unshelve(context.ledger, work);
-  await context.pool.release(workspaceOwner(task, work));
+  if (!input.retain) await context.pool.release(workspaceOwner(task, work));
   return { ref };
 }

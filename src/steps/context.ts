@@ -4,6 +4,7 @@ import type { Gates } from '../gates/index.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Store } from '../git/store.ts';
 import type { Config } from '../model/config.ts';
+import type { Contract } from '../model/contract.ts';
 import type { RunEvent } from '../model/events.ts';
 import type { RunRecord } from '../model/fold.ts';
 import type { Plan, Unit } from '../model/plan.ts';
@@ -33,6 +34,7 @@ export interface StepContext {
   plan: Plan;
   /** From the repository's root, or absolute. */
   planPath: string;
+  suppliedContract?: Contract | undefined;
   ticker: Ticker;
   config: Config;
   /** The variables that have a value, in the environment or in a copied file. */

@@ -3,6 +3,9 @@ import { advance, combine, sameCode, shelve } from './branch.ts';
 import { checkCandidate } from './candidate.ts';
 import type { StepContext } from './context.ts';
 import { data, settleData, touchesData } from './data/index.ts';
+import { asCoder, reviewUnderContract } from './contract/briefing.ts';
+import { freezeContract } from './contract/freeze.ts';
+import { owners, termsFor, trespass } from './contract/terms.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
 import { lookAhead } from './look-ahead.ts';
 import { plan } from './plan.ts';
@@ -11,7 +14,6 @@ import { freezeSpec } from './proof/freeze-spec.ts';
 import { packEvidence } from './proof/pack-evidence.ts';
 import { verify } from './proof/verify.ts';
 import { propose } from './propose.ts';
-import { review } from './review.ts';
 import { write } from './write.ts';
 
 export function createSteps(context: StepContext): StepImplementations {
@@ -25,12 +27,16 @@ export function createSteps(context: StepContext): StepImplementations {
     touchesData: (input) => touchesData(context, input),
     data: (input, call) => data(context, input, call),
     settleData: (input) => settleData(context, input),
+    contract: (input, call) => freezeContract(context, input, call),
+    owners: (input) => owners(context, input),
+    trespass: (input) => trespass(context, input),
     smoke: (input, { signal }) => gates.smoke(input, signal),
     lookAhead: (input, call) => lookAhead(context, input.commit, call),
-    write: (input, call) => write(context, input, call),
+    write: (input, call) => write(asCoder(context, input), input, call),
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),
-    checkGreen: ({ task, work }, { signal }) => gates.green(tasks.get(task), work, signal),
-    review: (input, call) => review(context, input, call),
+    checkGreen: ({ task, work }, { signal }) =>
+      gates.green(tasks.get(task), work, signal, termsFor(context, task, work)),
+    review: (input, call) => reviewUnderContract(context, input, call),
     freezeSpec: (input, call) => freezeSpec(context, input, call),
     packEvidence: (input, call) => packEvidence(context, input, call),
     verify: (input, call) => verify(context, input, call),

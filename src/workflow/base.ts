@@ -22,13 +22,14 @@ export async function findBase(unit: Unit): Promise<{ commit: string; startedEar
 }
 
 /** Adds edges that the plan did not have. False when they would make a cycle. */
-export function addNeeds({ run: { board }, id, steps }: Unit, ids: string[]): boolean {
+export function addNeeds({ run: { board, team }, id, steps }: Unit, ids: string[]): boolean {
   const known = board.needsOf(id);
   const added = ids.filter((need) => !known.includes(need));
   const change = { task: id, needs: [...known, ...added], reason: `Its writer needs task ${added.join(', ')}.` };
   if (added.length === 0) return true;
   if (!board.reorder([change])) return false;
   steps.emit({ type: 'reordered', ...change });
+  team?.wake();
   return true;
 }
 

@@ -70,6 +70,10 @@ export class Board {
     return [...this.#active];
   }
 
+  settlementOf(id: string): Settlement | undefined {
+    return this.#entries.get(id)?.settled;
+  }
+
   needsOf(id: string): string[] {
     return this.#needs(id).map((need) => need.id);
   }

@@ -7,6 +7,7 @@ import type { MergeQueue } from './merge-queue.ts';
 import type { Planning } from './planning.ts';
 import type { Restarts } from './restarts.ts';
 import type { Slots } from './slots.ts';
+import type { Team } from './team/team.ts';
 
 /** What the units of one run share. */
 export interface RunContext {
@@ -18,6 +19,8 @@ export interface RunContext {
   planning: Planning;
   queue: MergeQueue;
   restarts: Restarts;
+  /** Present in a profile whose coders work to a contract. */
+  team?: Team;
   /** One for each writer at work. */
   writers: Slots;
   /** One for each task between its start and its landing, so that writers cannot run far ahead of the gates. */

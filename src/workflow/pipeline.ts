@@ -8,6 +8,8 @@ import { conflicted } from './merge-queue.ts';
 import { preFlight } from './pre-flight.ts';
 import { freezeSpec, packEvidence, stageAfterCheck } from './proof-loop.ts';
 import { review } from './review.ts';
+import { handBack, trespass } from './team/hand-back.ts';
+import { withTouchpoints } from './team/touchpoints.ts';
 import type { Ending, Unit } from './unit.ts';
 
 type Step = (unit: Unit) => Promise<Ending | undefined>;
@@ -22,7 +24,7 @@ const STAGES: Record<Stage, Step> = {
   evidence: packEvidence,
   review,
   fix: (unit) => write(unit, 'fix'),
-  merge,
+  merge: (unit) => withTouchpoints(unit, merge),
 };
 
 /** Takes a unit from whatever stage it is in to its end. Every way back to a writer goes through a bounded counter. */
@@ -41,12 +43,20 @@ export async function carryOut(unit: Unit): Promise<Ending> {
 }
 
 async function write(unit: Unit, phase: WritingPhase): Promise<Ending | undefined> {
+  if (phase === 'green') await unit.run.team?.allRed(unit);
+  const handed = await handBack(unit);
   await unit.takeWriterSlot();
   const { work } = unit;
   const needs = unit.run.board.changesOfNeeds(unit.id);
   // Nothing waits for this: it only moves work from after the turn to during it.
   if (phase === 'green') void unit.steps.start('lookAhead', unit.key('look-ahead'), { commit: work.change.base });
-  const result = await unit.steps.start('write', unit.key(phase), { task: unit.id, phase, work, needs });
+  const result = await unit.steps.start('write', unit.key(phase), {
+    task: unit.id,
+    phase,
+    work,
+    needs,
+    ...handed?.turn,
+  });
   // The slot is kept from RED into GREEN, so that `jobs` also bounds the tasks that are half written.
   if (phase !== 'red') unit.releaseWriterSlot();
 
@@ -55,9 +65,17 @@ async function write(unit: Unit, phase: WritingPhase): Promise<Ending | undefine
     unit.save(written);
     return { state: 'failed', reason: result.failed };
   }
-  const { report } = result;
+  const undone = handed && (await trespass(unit, handed, result.head));
+  if (undone) {
+    const problems = work.problems.filter(({ text }) => text !== undone.text);
+    return unit.sendBack('fix', [...problems, undone], undefined, { turns: written.turns });
+  }
+  // Every task has ended by the time that a coder is called back, so it has none to wait for.
+  const report = handed ? { ...result.report, needs: undefined } : result.report;
   const testChanges = withTestChanges(work.testChanges, report.testChanges ?? []);
-  unit.save({ ...written, testChanges, ...afterReport(report, phase, { ...work, ...written }) });
+  const next = afterReport(report, phase, { ...work, ...written });
+  const others = next.stage && handed?.rest.length ? { stage: 'fix' as const, problems: handed.rest } : {};
+  unit.save({ ...written, testChanges, ...next, ...others, lastMended: handed?.file });
   return undefined;
 }
 

@@ -28,6 +28,10 @@ export class Planning {
     if (this.#input.planner) this.#consulting = this.#consult();
   }
 
+  async consulted(): Promise<void> {
+    await this.#consulting;
+  }
+
   /** Waits for the planner, and for the user where it doubts this task. Returns the answers that the task must follow. */
   async clear(unit: Unit): Promise<Answer[]> {
     if (this.#consulting) {
@@ -38,6 +42,7 @@ export class Planning {
     // The questions go out as one batch, from the first task that needs them. If that one is lost, the next asks.
     while (!this.#answer && this.#asker?.steps.closed === false) {
       unit.stepAside();
+      unit.run.team?.leave(unit.id);
       await new Promise<void>((wake) => this.#waiting.push(wake));
     }
     if (!this.#answer && !unit.steps.closed) {

@@ -57,7 +57,7 @@ export const problemOf = (from: string, { message, evidence, file }: Finding): P
 });
 
 export function reviewGates({ role, lens }: Pick<Review, 'role' | 'lens'>): string[] {
-  if (lens === 'both') return ['spec-review', 'quality-review'];
+  if (lens === 'both' || role === 'overseer') return ['spec-review', 'quality-review'];
   return [lens ? `${lens.added}-review` : role.replace(/reviewer$/, 'review')];
 }
 

@@ -11,6 +11,7 @@ import { Planning } from './planning.ts';
 import { Restarts } from './restarts.ts';
 import { Slots } from './slots.ts';
 import { runTask } from './task.ts';
+import { formTeam } from './team/form.ts';
 
 const TASKS_IN_FLIGHT_PER_JOB = 3;
 
@@ -38,6 +39,7 @@ export async function runPlan(steps: Steps, input: RunInput): Promise<'passed' |
   steps.emit({ type: 'baseline', gates });
 
   run.planning.begin();
+  if (run.profile.team) run.team = await formTeam(run);
   const open = input.tasks.filter((task) => !task.settled).sort((a, b) => board.chain(b.id) - board.chain(a.id));
   const results = await Promise.all([...open.map((task, nth) => runTask(run, task, nth)), integrate(run)]);
   return results.every(Boolean) && input.tasks.every(({ settled }) => !spoilsRun(settled)) ? 'passed' : 'failed';
@@ -47,7 +49,7 @@ const spoilsRun = (settled: Settlement | undefined): boolean =>
   settled?.state === 'failed' || (settled?.state === 'skipped' && !settled.excused);
 
 function setJobs({ writers, inFlight, profile }: RunContext, jobs: number): void {
-  writers.resize(profile.oneAtATime ? 1 : jobs);
+  writers.resize(profile.oneAtATime ? 1 : Math.min(jobs, profile.team?.coders ?? jobs));
   inFlight.resize(profile.oneAtATime ? 1 : jobs * TASKS_IN_FLIGHT_PER_JOB);
 }
 

@@ -1,3 +1,4 @@
+import { INTEGRATION } from '../model/plan.ts';
 import type { Settlement, UnitInput } from '../model/run-input.ts';
 import { addNeeds, basisOf, findBase } from './base.ts';
 import type { RunContext } from './context.ts';
@@ -19,16 +20,18 @@ export async function runTask(run: RunContext, { id, work, delivery }: UnitInput
 
 /** Keeps the work of a unit that did not land, and frees all that it holds. */
 export async function finish(unit: Unit, ending: Ending | Skipped): Promise<void> {
-  const { steps, board } = unit.run;
+  const { steps, board, team } = unit.run;
   const task = unit.id;
   unit.close();
   unit.run.planning.wake();
   // Dependents hear at once, so that they spend nothing more.
   if (ending.state !== 'landed') board.settle(task, ending);
+  team?.leave(task);
   const keep = ending.state !== 'landed';
   const failure = ending.state === 'failed' ? ending.reason : undefined;
+  const retain = team && !keep && task !== INTEGRATION;
   const shelved = unit.begun
-    ? await steps.start('shelve', unit.key('shelve'), { task, work: unit.work, keep, failure })
+    ? await steps.start('shelve', unit.key('shelve'), { task, work: unit.work, keep, failure, retain })
     : {};
   if (ending.state !== 'landed') steps.emit({ type: 'settled', task, settlement: { ...ending, ...shelved } });
 }
@@ -41,13 +44,17 @@ async function lossOfNeed({ run: { board }, id }: Unit): Promise<Skipped> {
 }
 
 async function start(unit: Unit, attempt: string): Promise<void> {
-  const { board, planning } = unit.run;
+  const { board, planning, team } = unit.run;
   const answers = unit.id === planning.first ? [] : await planning.clear(unit);
   // Until pre-flight has passed nothing is written, so the task may as well start from what the user has since mended.
   if (!unit.begun || unit.work.stage === 'pre-flight') {
     const { commit, startedEarly } = await findBase(unit);
     const heard = unit.begun ? unit.work.answers : answers;
-    return unit.begin({ base: commit, head: commit }, { attempt, stage: 'pre-flight', startedEarly, answers: heard });
+    const touchpoints = team?.due(unit.id).map(({ test }) => test);
+    return unit.begin(
+      { base: commit, head: commit },
+      { attempt, stage: 'pre-flight', startedEarly, answers: heard, touchpoints },
+    );
   }
   addNeeds(unit, unit.work.alsoNeeds ?? []);
   await board.until(unit.id, () => basisOf(unit) !== undefined);

@@ -76,17 +76,25 @@ export class Unit {
   }
 
   /**
-   * Returns an ending when the rounds are used up. `merged` is the work as it collides with other tasks' work.
+   * When the rounds are used up it returns an ending, or in a team has the user asked.
+   * `merged` is the work as it collides with other tasks' work.
    * It is saved only together with the turn that must mend it, so that a retry cannot take it for reviewed work.
    */
-  sendBack(stage: 'red' | 'fix', problems: Problem[], merged?: Change): Ending | undefined {
+  sendBack(stage: 'red' | 'fix', problems: Problem[], merged?: Change, also: Partial<Work> = {}): Ending | undefined {
     const { attempt, freeRounds } = this.work;
     const free = merged !== undefined && freeRounds < FREE_ROUNDS;
+    const { team } = this.run.profile;
+    const limit = Math.min(this.run.input.rounds, team?.rounds ?? Infinity);
     const rounds = this.work.rounds + (free ? 0 : 1);
-    if (rounds > this.run.input.rounds) {
+    const moved = { ...also, ...(merged && { change: merged, startedEarly: false }) };
+    if (rounds > limit) {
       const list = problems.map(({ from, text }) => `${from}: ${text}`).join('\n');
       const spent = this.work.rounds;
-      return { state: 'failed', reason: `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}. ${list}` };
+      const reason = `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}. ${list}`;
+      if (!team) return { state: 'failed', reason };
+      // The turn that follows the answer is the first of a new set of rounds.
+      this.save({ ...moved, stage, problems, rounds: Math.min(1, limit), question: `${reason}\nHow should it go on?` });
+      return undefined;
     }
     // A writer that has packed its evidence has made its case, and is not the one to doubt it.
     const packed = this.work.proof?.evidence?.turns === this.work.turns;
@@ -95,7 +103,6 @@ export class Unit {
         ? { role: 'fixer', conversation: `${attempt}/${this.work.turns}` }
         : this.work.writer;
     this.steps.emit({ type: 'sent-back', task: this.id, round: rounds, free, problems });
-    const moved = merged && { change: merged, startedEarly: false };
     this.save({ ...moved, stage, problems, rounds, writer, freeRounds: freeRounds + (free ? 1 : 0) });
     return undefined;
   }
@@ -103,6 +110,7 @@ export class Unit {
   /** Puts a question to the user. Meanwhile the unit holds no slot, and nothing new is built on its work. */
   async ask(question: string): Promise<string> {
     this.stepAside();
+    this.run.team?.leave(this.id);
     this.run.board.setGreen(this.id, undefined);
     this.steps.emit({ type: 'asked', task: this.id, question });
     const answer = await this.steps.receive(answerChannel(this.id));

@@ -7,7 +7,18 @@ const seed = Number(process.env.PROPERTY_SEED ?? 1);
 const scale = Number(process.env.PROPERTY_SCALE ?? 1);
 const timeout = 180_000 * scale;
 
-const COMMON = ['red', 'tests', 'spec-reviewer', 'quality-reviewer', 'integration', 'merge', 'minor', 'shares', 'idle'];
+const COMMON = [
+  'red',
+  'tests',
+  'spec-reviewer',
+  'quality-reviewer',
+  'overseer',
+  'integration',
+  'merge',
+  'minor',
+  'shares',
+  'idle',
+];
 const ORDER = [
   'planner',
   'reordered',
@@ -19,6 +30,8 @@ const ORDER = [
   'agrees',
   'has-database',
   'tagged',
+  'touches',
+  'owned',
 ];
 const RARE = [
   'needs',
@@ -32,6 +45,7 @@ const RARE = [
   'asks',
   'blocked',
   'aborts',
+  'trespasses',
   'pauses',
   'user-commits',
 ];
@@ -60,7 +74,7 @@ const scenarios = (maxTasks) =>
   fc.record({
     tasks: graphs(maxTasks),
     luck: fc.nat(),
-    profile: fc.constantFrom('default', 'default', 'default', 'strict', 'two-stage', 'light', 'proof'),
+    profile: fc.constantFrom('default', 'default', 'default', 'strict', 'two-stage', 'light', 'proof', 'contract'),
     jobs: fc.integer({ min: 1, max: 4 }),
     rounds: fc.integer({ min: 0, max: 5 }),
     odds: fc.record({

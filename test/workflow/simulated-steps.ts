@@ -31,6 +31,9 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
     if (marked || happens('shares', key, name)) files.shared = `${name} ${files[name]}`;
     const head = happens('idle', name, name) && !marked ? work.change.head : commits.edit(work.change.head, files);
     if (happens('write-fails', key, name)) return { head, failed: 'Invalid reports.' };
+    // A team asks where other profiles fail, and a fault that never goes away would be asked about for ever.
+    if (work.answers.filter(({ question }) => question.startsWith('Still refused')).length > 2)
+      return { head, failed: 'It gave up.' };
     const status = happens('asks', key, name) ? 'question' : happens('blocked', key, name) ? 'blocked' : 'done';
     const needs = happens('needs', key, name) && task !== INTEGRATION ? [someTask(key)] : undefined;
     return { head, report: { status, summary: `${phase} ${name}`, needs } };
@@ -59,6 +62,17 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       const order = ids('reordered').map((task) => ({ task, needs: [{ id: someTask(task), reason: 'It calls it.' }] }));
       return { needs: reviseOrder(pin.units, order), doubt: { question: 'Which?', tasks: ids('doubted') } };
     },
+    contract() {
+      const pairs = pin.units.flatMap((a) => pin.units.filter((b) => a.title < b.title).map((b) => [a, b]));
+      const named = pairs.map(([a, b]) => ({ tasks: [a.id, b.id], test: `${a.title}+${b.title}`, assert: '' }));
+      return { touchpoints: (world.touchpoints = named.filter(({ test }) => happens('touches', test))) };
+    },
+    owners: ({ files, coders }, key) =>
+      files.map(
+        (_, at) =>
+          (happens('owned', `${key} ${at}`) && coders[parseInt(hash(key, at), 16) % coders.length]?.id) || null,
+      ),
+    trespass: (_, key) => (happens('trespasses', key) ? ['theirs'] : []),
     shelve: ({ task, keep }) => (keep ? { ref: `refs/work/${task}` } : {}),
     combine: ({ onto, changes }) =>
       changes.reduce((merged, change) => (merged.conflicts.length ? merged : commits.apply(change, merged.commit)), {
@@ -66,7 +80,11 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
         conflicts: [],
       }),
     // Like the real step, it remembers a finished turn by its key, across journals.
-    write(input, key) {
+    write(given, key) {
+      // A coder that is called back writes part of the integration fix.
+      const input = given.work.purpose
+        ? { ...given, task: INTEGRATION, work: { ...given.work, attempt: key.split('.')[0] } }
+        : given;
       if (!world.turns.has(key)) world.turns.set(key, { name: nameOf(input.task), result: takeTurn(input, key) });
       const { name, result } = world.turns.get(key);
       assert.equal(name, nameOf(input.task), `Two tasks share the key ${key}`);
@@ -88,7 +106,8 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       const whole = role === 'integration-reviewer';
       const rejects = happens(whole ? 'integration' : role, key, name);
       judge(role, rejects, whole ? runsPart(commits.tree(change.head)) : version(task, change.head));
-      if (lens === 'both') judge('quality-reviewer', rejects, version(task, change.head));
+      if (role === 'overseer') judge('spec-reviewer', rejects, version(task, change.head));
+      if (lens === 'both' || role === 'overseer') judge('quality-reviewer', rejects, version(task, change.head));
       const finding = (severity) => ({ severity, plane: 'A', message: key, evidence: `${name}:1`, file: name });
       const findings = [rejects && 'important', happens('minor', key, name) && 'minor'].filter(Boolean).map(finding);
       return { report: { verdict: 'approved', criteria: [], findings }, touched: [name] };

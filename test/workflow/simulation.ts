@@ -8,6 +8,7 @@ import { Pause } from '../../src/model/errors.ts';
 import { RunRecord } from '../../src/model/fold.ts';
 import { INTEGRATION } from '../../src/model/plan.ts';
 import { answerChannel, JOBS_CHANNEL } from '../../src/model/steps.ts';
+import { authorOf } from '../../src/model/work.ts';
 import { runPlan } from '../../src/workflow/run.ts';
 import { Commits, hash } from './commits.ts';
 import { runsPart, simulatedSteps } from './simulated-steps.ts';
@@ -70,7 +71,11 @@ export class Simulation {
       planner: this.script.happens('planner', '') ? { answer: this.record.planAnswer } : undefined,
       findings: carried.findings,
       integration: carried.integration,
-      tasks: carried.tasks.map((task) => ({ ...task, needs: task.needs.map(({ id }) => id) })),
+      tasks: carried.tasks.map((task) => ({
+        ...task,
+        needs: task.needs.map(({ id }) => id),
+        author: authorOf(this.record.tasks.get(task.was)?.work),
+      })),
     };
     this.pin = { ...course, units: carried.units, input };
     this.mostJobs = this.jobs;
@@ -115,6 +120,11 @@ export class Simulation {
     if (this.pin.input.database && this.pin.input.databaseTasks.includes(task)) owed.push(`data ${name} ${version}`);
     for (const fact of [...owed, `merge ${change.head}`, ...(task === INTEGRATION ? [] : [`red ${name}`])]) {
       assert(facts.has(fact), `${name} lands without: ${fact}`);
+    }
+    for (const { tasks, test } of this.world.touchpoints ?? []) {
+      const later = tasks.includes(task) && tasks.every((id) => this.record.unit(id).settled?.state === 'landed');
+      if (later)
+        assert(this.record.unit(task).work.touchpoints.includes(test), `${name} lands without the test ${test}`);
     }
     for (const need of this.record.unit(task).needs) {
       assert.match(this.record.unit(need).settled?.state ?? '', /landed|done/, `${name} lands before task ${need}`);

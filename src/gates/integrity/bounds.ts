@@ -5,13 +5,14 @@ import type { Edit } from './edits.ts';
 
 const PROSE_FILE = /\.(md|mdx|txt|rst)$/i;
 
+/** Where two lists take in a path, the one with the longer entry is the more exact. Zero when no entry does. */
+export const closeness = (entries: string[], path: string): number =>
+  Math.max(0, ...entries.filter((entry) => covers(entry, path)).map(({ length }) => length));
+
 /** Changes to what is someone else's. Nothing that a writer declares lets one through. */
 export function outOfBounds({ bounds, files }: Evidence, edits: Edit[]): Concern[] {
   if (!bounds) return [];
   const { owned, forbidden } = bounds;
-  // Where both lists take in a path, the longer entry is the more exact.
-  const closeness = (entries: string[], path: string): number =>
-    Math.max(0, ...entries.filter((entry) => covers(entry, path)).map(({ length }) => length));
   const paths = files
     .filter(({ path }) => closeness(forbidden.files, path) > closeness(owned.files, path))
     .map(({ path, status }) => `${path} was ${status}, and is`);

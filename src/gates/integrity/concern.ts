@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { ChangedFile } from '../../git/store.ts';
+import type { Terms } from '../../model/contract.ts';
 import type { Guardrail } from '../../model/guardrails.ts';
 import type { Bounds } from '../../model/lanes.ts';
 import type { Task } from '../../model/plan.ts';
@@ -25,6 +26,8 @@ export interface Evidence {
   task: Task | undefined;
   bounds?: Bounds | undefined;
   work: Work;
+  /** Present under a cohesion contract. */
+  terms?: Terms | undefined;
   files: ChangedFile[];
   /** The suite at the change's base and head. Absent where there is no test command. */
   before: CommandResult | undefined;

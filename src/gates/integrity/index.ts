@@ -4,6 +4,7 @@ import { listed } from '../test-names.ts';
 import { outOfBounds } from './bounds.ts';
 import { type Concern, type Evidence, leaveFor } from './concern.ts';
 import { badContents } from './contents.ts';
+import { namedTests, outsideBrief } from './contract.ts';
 import { type Edit, readEdits } from './edits.ts';
 import { missingWork, possibleExtras } from './expected-files.ts';
 import { holdsTests } from './graft.ts';
@@ -18,9 +19,9 @@ import { suspicions } from './suspicions.ts';
 type Rule = (evidence: Evidence, edits: Edit[]) => Concern[] | Promise<Concern[]>;
 
 /** These read the diff. */
-const DIFF_RULES: Rule[] = [missingWork, outOfBounds, changedSettings, badContents, brokenGuardrails];
+const DIFF_RULES: Rule[] = [missingWork, outOfBounds, changedSettings, badContents, brokenGuardrails, outsideBrief];
 /** These compare runs of the suite, which means something only once it passes. */
-const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests, rewrittenByTheSuite];
+const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests, rewrittenByTheSuite, namedTests];
 
 const MAX_PROBLEM_CHARS = 1500;
 export const HOW_TO_DECLARE =

@@ -1,4 +1,5 @@
 import type { CheckResult } from '../../api/check.ts';
+import { flagWords, type RunFlags } from '../../model/flags.ts';
 import type { Plan } from '../../model/plan.ts';
 import { type Forecast, forecast, type Staffing } from '../../plans/forecast.ts';
 import type { Line } from '../screen.ts';
@@ -39,9 +40,9 @@ export function reading(
   return lines.length > 0 ? [...lines.slice(1), ''] : [];
 }
 
-export function ready(plan: string | undefined, agent: string | undefined): Line[] {
+export function ready(plan: string | undefined, flags: RunFlags): Line[] {
   if (!plan) return [toned('good', 'Ready to run a plan.')];
-  return [toned('good', 'Ready to run'), command('greenlit', 'run', plan, ...(agent ? ['--agent', agent] : []))];
+  return [toned('good', 'Ready to run'), command('greenlit', 'run', plan, ...flagWords(flags))];
 }
 
 const paragraphs = (texts: string[], width: number): string[] =>

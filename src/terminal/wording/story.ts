@@ -20,7 +20,7 @@ const WRITING: Record<Phase, string> = {
 const READING: Partial<Record<Role, string>> = {
   'spec-freezer': 'writing the spec',
   verifier: 'judging each criterion',
-  planner: "checking the plan's order",
+  planner: 'studying the plan',
   'pre-flight': 'judging whether it is safe to begin',
 };
 const PASSES: Record<string, string> = {

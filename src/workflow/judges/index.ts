@@ -13,6 +13,7 @@ export const JUDGES: Record<JudgeName, (unit: Unit) => Judge[]> = {
   quality: () => [reviewer('quality-reviewer')],
   both: () => [reviewer('spec-reviewer', 'both')],
   verifier: proofJudges,
+  overseer: () => [reviewer('overseer')],
   added: ({ run }) => run.input.addedReviewers.map((added) => reviewer('quality-reviewer', { added })),
   cross: ({ run }) => (run.input.crossReviewer ? [cross] : []),
   data: () => [data],
