@@ -2,6 +2,7 @@ import type { Checked } from '../../model/gates.ts';
 import { EXIT_CODE_ONLY } from '../baseline.ts';
 import { listed } from '../test-names.ts';
 import { outOfBounds } from './bounds.ts';
+import { touchedBundles } from './bundles.ts';
 import { type Concern, type Evidence, leaveFor } from './concern.ts';
 import { badContents } from './contents.ts';
 import { namedTests, outsideBrief } from './contract.ts';
@@ -19,7 +20,15 @@ import { suspicions } from './suspicions.ts';
 type Rule = (evidence: Evidence, edits: Edit[]) => Concern[] | Promise<Concern[]>;
 
 /** These read the diff. */
-const DIFF_RULES: Rule[] = [missingWork, outOfBounds, changedSettings, badContents, brokenGuardrails, outsideBrief];
+const DIFF_RULES: Rule[] = [
+  missingWork,
+  outOfBounds,
+  changedSettings,
+  touchedBundles,
+  badContents,
+  brokenGuardrails,
+  outsideBrief,
+];
 /** These compare runs of the suite, which means something only once it passes. */
 const SUITE_RULES: Rule[] = [lostTests, lostTestsInHand, oldTests, redTests, rewrittenByTheSuite, namedTests];
 

@@ -1,4 +1,3 @@
-import { inBundle } from '../../model/evidence.ts';
 import { isGenerated } from '../generated.ts';
 import { isRunnerConfig, isTestFile, testSettings } from '../runners/files.ts';
 import { MAKEFILES, parsePackage, rulesRunBy, scriptsRunBy } from '../runners/manifests.ts';
@@ -25,9 +24,7 @@ export async function changedSettings({ lab, task, work, files, before, planPath
   const updatesDependencies = files.some(({ path }) => isGenerated(path) || DEPENDENCY_LIST.test(path));
   for (const { path, status } of files) {
     const concern = (text: string): number => concerns.push({ files: [path], text: `${path} ${text}` });
-    // No reviewer is shown these, so nothing can let a change to one through.
-    if (inBundle(path)) concerns.push({ files: [], text: `${path} was ${status}. Only the engine writes evidence.` });
-    else if (POLICIES.includes(path) && !taskNames(task, path))
+    if (POLICIES.includes(path) && !taskNames(task, path))
       concerns.push({ files: [], text: `${path} was ${status}. Only a task that names it may change it.` });
     else if (RUN_FILES.includes(path) || POLICIES.includes(path) || path === planPath)
       concern(`was ${status}. It governs runs, and this run ignores the change.`);
