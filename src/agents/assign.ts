@@ -37,14 +37,16 @@ export function assignRoles(config: Config, options: { root: string; agent?: str
       ...assignmentFor(settled, 'quality-reviewer', added),
     })),
   ];
-  for (const { role, agent } of needed) {
-    if (installed(agent)) continue;
-    const program = programName(config.agents[agent]!);
-    throw new GreenlitError('no-agent', `The ${role} is the agent "${agent}", but "${program}" was not found.`, {
-      hint: `Install it and put it on PATH, or give its path as agents.${agent}.command in greenlit.yaml.`,
-    });
-  }
+  for (const each of needed) requireInstalled(config, each, options.root);
   return settled;
+}
+
+export function requireInstalled(config: Config, { role, agent }: { role: string; agent: string }, root: string): void {
+  if (isInstalled(config, agent, root)) return;
+  const program = programName(config.agents[agent]!);
+  throw new GreenlitError('no-agent', `The ${role} is the agent "${agent}", but "${program}" was not found.`, {
+    hint: `Install it and put it on PATH, or give its path as agents.${agent}.command in greenlit.yaml.`,
+  });
 }
 
 export function assignmentFor(config: Config, role: Role, instead: Partial<Assignment> = {}): Assignment {

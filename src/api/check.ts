@@ -4,6 +4,7 @@ import { assignmentFor, assignRoles, hasCrossReviewer, isInstalled } from '../ag
 import { readGuardrails } from '../config/guardrails/index.ts';
 import { checkoutReader, type ReadText } from '../config/checkout.ts';
 import { loadConfig, parseProfile } from '../config/index.ts';
+import { researchPolicy } from '../config/research.ts';
 import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { databaseTags, tagNotices } from '../data/tags.ts';
 import { type Commands, detectCommands } from '../gates/commands.ts';
@@ -68,6 +69,7 @@ export interface Inspection extends CheckResult {
   config?: Config;
   rootFiles?: RootFiles;
   survey?: Survey;
+  uncommitted?: string[];
   /** From the repository's root, or absolute when the plan lies outside it. */
   planPath?: string;
 }
@@ -153,10 +155,12 @@ export async function inspect({
   const { plan } = found;
   if (config && plan)
     found.rootFiles.contract = await attempt(() => suppliedContract(contract, { config, plan, root, cwd }));
+  if (loaded) found.notices.push(...researchNotices(loaded, found.rootFiles));
   if (found.rootFiles.smoke === undefined)
     found.notices.push('There is no smoke_test.sh, so nothing tries the real connections.');
 
   const left = (await uncommitted).filter((file) => file !== found.planPath && !READ_FROM_CHECKOUT.includes(file));
+  found.uncommitted = left;
   if (head && left.length > 0 && !found.plan?.judgeOnly) {
     const sample = `${left.slice(0, 3).join(', ')}${left.length > 3 ? ` and ${left.length - 3} more` : ''}`;
     found.notices.push(`A run starts from HEAD, without your uncommitted changes (${sample}). They stay untouched.`);
@@ -207,6 +211,12 @@ export async function commandsAt(
           : 'Give the command as "test" in greenlit.yaml.',
     },
   );
+}
+
+function researchNotices(config: Config, rootFiles: RootFiles): string[] {
+  const { policy, notices } = researchPolicy(config, rootFiles.researchPolicy);
+  const but = policy.deny.length > 0 ? `, and never ${policy.deny.join(', ')}` : '';
+  return [...(policy.allow.length > 0 ? [`A researcher may use ${policy.allow.join(', ')}${but}`] : []), ...notices];
 }
 
 const rolesOf = (config: Config): Role[] => [

@@ -8,8 +8,9 @@ import type { Cleaned } from '../model/status.ts';
 import { endOrphans } from '../process/orphans.ts';
 import { defaultCacheFolder, Leases } from '../workspaces/leases.ts';
 import { remove } from '../workspaces/remove.ts';
-import { sweepWorkspaces } from '../workspaces/sweep.ts';
+import { type Claimant, sweepWorkspaces } from '../workspaces/sweep.ts';
 import { currentStatus } from './landings.ts';
+import { PlanningFolder } from './planning/folder.ts';
 import { RunFolder } from './run-folder.ts';
 
 export interface CleanOptions {
@@ -46,8 +47,10 @@ export async function clean({ cwd = process.cwd(), run, force, cacheFolder }: Cl
       release();
     }
   }
-  const workspaces = await sweepWorkspaces(new Leases(repository, cacheFolder), () => RunFolder.all(repository));
-  if (!RunFolder.all(repository).some(({ live }) => live))
+  if (!only) for (const folder of PlanningFolder.all(repository)) await folder.tidy(force === true);
+  const users = (): Claimant[] => [...RunFolder.all(repository), ...PlanningFolder.all(repository)];
+  const workspaces = await sweepWorkspaces(new Leases(repository, cacheFolder), users);
+  if (!users().some(({ live }) => live))
     await remove(containmentFolder(cacheFolder ?? defaultCacheFolder(), repository));
   return { runs, workspaces };
 }

@@ -4,6 +4,7 @@ import { VERIFICATION_FILE } from '../data/verification/sections.ts';
 import { SMOKE_FILE } from '../gates/smoke.ts';
 import type { Contract } from '../model/contract.ts';
 import { GUARDRAILS_FILE } from '../model/guardrails.ts';
+import { POLICY_FILE } from '../model/research.ts';
 
 /** Files that govern a run. They are read from the user's checkout and pinned, so that no agent's edit counts. */
 export interface RootFiles {
@@ -12,6 +13,7 @@ export interface RootFiles {
   contract?: Contract | undefined;
   verification?: Verification;
   guardrails?: string;
+  researchPolicy?: string;
 }
 
 const NAMES: Record<Exclude<keyof RootFiles, 'contract'>, string> = {
@@ -19,6 +21,7 @@ const NAMES: Record<Exclude<keyof RootFiles, 'contract'>, string> = {
   smoke: SMOKE_FILE,
   projectState: 'PROJECT_STATE.md',
   guardrails: GUARDRAILS_FILE,
+  researchPolicy: POLICY_FILE,
 };
 
 export const ROOT_FILES = Object.values(NAMES);

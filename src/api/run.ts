@@ -5,8 +5,8 @@ import type { Config } from '../model/config.ts';
 import { Pause } from '../model/errors.ts';
 import type { Recorded, RunEvent } from '../model/events.ts';
 import { flagWords, type RunFlags } from '../model/flags.ts';
-import { RunRecord } from '../model/fold.ts';
 import { PROFILES, type Profile } from '../model/profiles.ts';
+import type { RunRecord } from '../model/fold.ts';
 import type { RunStatus } from '../model/status.ts';
 import { JOBS_CHANNEL } from '../model/steps.ts';
 import { workspaceOwner } from '../model/work.ts';
@@ -19,6 +19,7 @@ import { defaultCacheFolder } from '../workspaces/leases.ts';
 import type { Course } from './carry-over.ts';
 import { inspect, type Inspection, type MadePlan } from './check.ts';
 import { requireEarlierParts } from './earlier-parts.ts';
+import { follow } from './follow.ts';
 import { branchMoved, currentStatus } from './landings.ts';
 import { Notifier } from './notifier.ts';
 import { type Ask, Questions } from './questions.ts';
@@ -86,18 +87,11 @@ export async function run(options: RunOptions): Promise<RunStatus> {
     const notifier = new Notifier(config.notify, repository.root, (message) =>
       journal.note({ type: 'notice', message }),
     );
-    const past = journal.events();
-    const record = new RunRecord(past);
-    let seen = past.at(-1)?.seq ?? 0;
-    const catchUp = (): void => {
-      for (const event of journal.events(seen)) {
-        seen = event.seq;
-        record.apply(event);
-        options.onEvent?.(event, record, folder.path);
-        if (!signal.aborted) notifier.follow(event, record);
-        questions.follow(event);
-      }
-    };
+    const { record, catchUp } = follow(journal, 0, (event, folded) => {
+      options.onEvent?.(event, folded, folder.path);
+      if (!signal.aborted) notifier.follow(event, folded);
+      questions.follow(event);
+    });
     const session = {
       repository,
       survey,
@@ -131,7 +125,7 @@ async function readiness(options: RunOptions): Promise<Required<Inspection>> {
   return answer ? readiness(options) : found;
 }
 
-function withFlags(config: Config, { jobs, budgetUsd, budgetTokens, acceptFailures }: RunOptions): Config {
+export function withFlags(config: Config, { jobs, budgetUsd, budgetTokens, acceptFailures }: RunFlags): Config {
   return {
     ...config,
     acceptFailures: acceptFailures ?? config.acceptFailures,

@@ -4,6 +4,7 @@ import { GreenlitError } from '../model/errors.ts';
 import { requestStop } from '../process/engine.ts';
 import { endOrphans } from '../process/orphans.ts';
 import { type Identity, isAlive, signalProcess } from '../process/table.ts';
+import { PlanningFolder } from './planning/folder.ts';
 import { RunFolder, type RunSelector } from './run-folder.ts';
 
 /** Long enough for an engine to end a child that ignores SIGTERM, and to save its work. */
@@ -22,7 +23,8 @@ export interface Stopped {
 
 /** Ends a run and all that it started. With no name, that is the latest live run, and every dead one is swept up after. */
 export async function stop({ cwd = process.cwd(), run }: RunSelector = {}): Promise<Stopped> {
-  const runs = RunFolder.all(await Repository.open(cwd));
+  const repository = await Repository.open(cwd);
+  const runs = [...RunFolder.all(repository), ...PlanningFolder.all(repository)];
   const chosen = runs.filter(({ name }) => run === undefined || name === run);
   const folder = chosen.find(({ live }) => live) ?? (await RunFolder.select({ cwd, run }));
   const engine = folder.live ? await stopEngine(folder) : 'idle';
@@ -35,7 +37,7 @@ export async function stop({ cwd = process.cwd(), run }: RunSelector = {}): Prom
   };
 }
 
-async function stopEngine(folder: RunFolder): Promise<'stopped' | 'forced'> {
+async function stopEngine(folder: RunFolder | PlanningFolder): Promise<'stopped' | 'forced'> {
   let engine: Identity | undefined;
   const hasLeft = (): boolean => {
     engine = requestStop(folder.path) ?? engine;

@@ -47,6 +47,22 @@ export function buildProgram(exit: (code: number) => void): Command {
     .action(async (text, flags) => exit(await (await import('./commands/task.ts')).taskCommand(text, flags)));
 
   program
+    .command('plan')
+    .summary('turn a goal into a plan file')
+    .description(
+      'Has read-only agents map the code and plan the goal, and writes the plan to a new file for you to approve. ' +
+        'Nothing is run. The same command again carries on where it stopped.',
+    )
+    .argument('<goal...>', 'what you want built')
+    .option('--out <file>', 'where to write the plan (default: a new file in docs/plans)')
+    .option(...AGENT_FLAG)
+    .option('--budget <usd>', 'pause once planning has cost this much', dollars)
+    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', examples("plan 'Export orders as CSV'", "plan 'Add rate limits' --out limits.md --budget 2"))
+    .action(async (goal, flags) => exit(await (await import('./commands/plan.ts')).planCommand(goal, flags)));
+
+  program
     .command('check')
     .summary('show how a plan is read, and what a run would lack')
     .description('Shows the tasks, their order and what this machine lacks. Calls no agent and changes nothing.')

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { PROFILE_NAMES } from '../model/profiles.ts';
+import { sourceAddress, toolAddress } from '../model/research.ts';
 import { PIPELINE_ROLES, ROLES } from '../model/roles.ts';
 import { database } from './database.ts';
+import { toolNamed } from './research.ts';
 import { choice, count, duration, section, sectionOf, shellCommand, text } from './values.ts';
 
 const COMMAND_HINT = 'List the program and its arguments, as in [node, agent.mjs].';
@@ -66,6 +68,29 @@ const sandbox = section({
   writable: z.array(text(PATHS_HINT), PATHS_HINT).default([]),
 });
 
+const SOURCE_HINT = 'List hosts or URLs, as in [nodejs.org, https://example.com/docs].';
+const TOOL_HINT = 'List tools as server.tool, where the server is one of research.servers.';
+const SERVER_HINT =
+  'Give each server a name of lower-case letters, digits and dashes, and a "command" list or a "url".';
+
+const research = section({
+  sources: z.array(text(SOURCE_HINT).refine(sourceAddress, SOURCE_HINT), SOURCE_HINT).default([]),
+  tools: z.array(text(TOOL_HINT), TOOL_HINT).default([]),
+  servers: z
+    .record(
+      z.string().regex(/^[a-z\d]+(?:[_-][a-z\d]+)*$/),
+      z.union([section({ command: z.array(z.string()).min(1) }), section({ url: z.url() })], SERVER_HINT),
+      SERVER_HINT,
+    )
+    .default({}),
+}).superRefine(({ tools, servers }, context) => {
+  const names = Object.keys(servers);
+  for (const [at, tool] of tools.entries()) {
+    if (names.some((name) => toolNamed(tool, names)?.startsWith(toolAddress(name)))) continue;
+    context.addIssue({ code: 'custom', path: ['tools', at], input: tool, message: TOOL_HINT });
+  }
+});
+
 const TAKEN_NAME =
   /^(red|tests?|build|typecheck|lint|integrity|merge|smoke|data|pre-flight|task-commands|spec|quality|cross|integration|validation-\d+|.*-review)$/;
 
@@ -112,6 +137,7 @@ export const settingsSchema = section({
   prompts: sectionOf(ROLES, text('Give the path of a file that holds the text.')).default({}),
   sandbox: sandbox.prefault({}),
   database: database.optional(),
+  research: research.optional(),
   jobs: count(1).default(5),
   limits: limits.prefault({}),
 });

@@ -47,7 +47,7 @@ export async function checkClaims(
   return faults.length > 0 ? { faults } : { report: { ...report, findings } };
 }
 
-class Citations {
+export class Citations {
   readonly #files: Citable;
   readonly #paths: Set<string>;
   readonly #lineCounts = new Map<string, number>();

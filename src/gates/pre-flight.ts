@@ -1,3 +1,4 @@
+import { OPEN_ASSUMPTION } from '../model/drafting.ts';
 import type { Task } from '../model/plan.ts';
 import { absentFrom, isPlaceholder } from './integrity/expected-files.ts';
 
@@ -28,6 +29,17 @@ export function namedVariables(text: string): string[] {
   return [...new Set(lists.flatMap((names) => names.match(REQUIRED) ?? []))];
 }
 
+/** The label, with its text after it or fenced below it. A fence elsewhere is passed over whole. */
+const ASSUMED = new RegExp(
+  String.raw`^ *(\x60{3,}|~{3,})[^]*?^ *\1|^[ >*_-]*${OPEN_ASSUMPTION}[*_]*:[*_]*(.*)(?:\s*^\x60{3}text\n([^]*?)^\x60{3})?`,
+  'gim',
+);
+
+const assumptionsIn = (text: string): string[] =>
+  [...text.matchAll(ASSUMED)]
+    .map(([, , inline = '', fenced = '']) => `${inline} ${fenced}`.replace(/\s+/g, ' ').trim())
+    .filter((assumption) => !/^(?:none\W*)?$/i.test(assumption));
+
 export interface Ground {
   /** The files that the task starts from. */
   paths(): Promise<readonly string[]>;
@@ -42,6 +54,7 @@ export async function unmetConditions(task: Task, { paths, isSet }: Ground): Pro
   return [
     ...absent.map(({ path }) => `The task modifies ${path}, which is not in the commit that it starts from.`),
     ...(absent.length > 0 ? ["Once any task has begun, only a commit to the run's branch reaches this one."] : []),
+    ...assumptionsIn(task.text).map((assumption) => `The task rests on an open assumption. ${assumption}`),
     ...namedVariables(task.text)
       .filter((name) => !isSet(name))
       .map((name) => `The task needs the environment variable ${name}, which is not set.`),

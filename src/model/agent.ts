@@ -1,3 +1,4 @@
+import type { ResearchPolicy } from './research.ts';
 import type { Phase, Role } from './roles.ts';
 
 /** What one turn used. A cost that the agent does not report is absent, never zero. */
@@ -20,6 +21,8 @@ export interface Turn {
   /** Absent on a conversation's first turn. */
   memory?: Memory;
   model?: string;
+  /** For a researcher: all that it may reach. */
+  research?: ResearchPolicy | undefined;
   prompt: string;
   /** Draft-07 JSON Schema of the report. Optional properties are left out of `required`. */
   schema: Record<string, unknown>;
@@ -47,6 +50,8 @@ export interface AgentFault {
 /** With no fault, `report` is whatever the agent gave, unchecked, and is absent when it gave none. */
 export interface TurnOutcome {
   report?: unknown;
+  /** The outside addresses that it tried, where the adapter can see them. */
+  calls?: string[] | undefined;
   fault?: AgentFault;
   usage?: Usage;
   memory?: Memory;

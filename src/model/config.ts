@@ -1,6 +1,7 @@
 import type { DatabaseConfig } from './database.ts';
 import type { ProfileName } from './profiles.ts';
 import type { Strictness } from './reports.ts';
+import type { McpServer } from './research.ts';
 import type { Role } from './roles.ts';
 
 export interface AgentConfig {
@@ -63,6 +64,8 @@ export interface Config {
   /** `writable` holds paths as the user wrote them. */
   sandbox: { enabled: boolean; writable: string[] };
   database?: DatabaseConfig | undefined;
+  /** What a researcher may use, beside what MCP_POLICY.md allows. */
+  research?: { sources: string[]; tools: string[]; servers: Record<string, McpServer> };
   jobs: number;
   limits: Limits;
 }

@@ -59,7 +59,7 @@ export function describeRun(record: RunRecord, { live, locate }: Surroundings): 
   return { ...run, ...confidence(run) };
 }
 
-const describeSpend = (spend: Spend): SpendStatus =>
+export const describeSpend = (spend: Spend): SpendStatus =>
   spend.turns > 0 && spend.unpricedTurns === spend.turns ? { ...spend, costUsd: null } : spend;
 
 type Standing = Pick<TaskStatus, 'state' | 'stage' | 'commit' | 'reason' | 'ref' | 'leftOut'>;

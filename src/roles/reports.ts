@@ -5,7 +5,7 @@ import type { ContractReport } from '../model/contract.ts';
 export const text = z.string().trim().min(1);
 
 /** Models send a numeric id as a number, or with its word in front. */
-const taskId = z.coerce.string<string>().overwrite((id) => id.trim().replace(/^task\s+/i, ''));
+export const taskId = z.coerce.string<string>().overwrite((id) => id.trim().replace(/^task\s+/i, ''));
 
 export const criterionStatus = z.enum(['PASS', 'FAIL', 'UNKNOWN']);
 
@@ -13,6 +13,10 @@ export const abort = z.object({
   cause: z.enum(['missing_input', 'outside_role', 'guardrail', 'low_confidence']),
   detail: text,
 });
+
+export const ABORT_RULE = `- If you cannot do this, add "abort": {"cause": "missing_input" | "outside_role" | "guardrail" | "low_confidence", "detail"}.`;
+
+export const claim = z.object({ text, plane: z.enum(['A', 'B', 'C']), evidence: text });
 
 const writer = z.object({
   status: z.enum(['done', 'question', 'blocked']),

@@ -20,6 +20,7 @@ export interface Concerns {
 export async function handOff(
   { store, background }: Pick<StepContext, 'store' | 'background'>,
   { commit, paths, inDiff = [] }: Concerns,
+  rulesFor: 'these files' | 'all' = 'these files',
 ): Promise<string> {
   const { scoped } = background.guardrails;
   const wanted = [...new Set(paths)].filter((path) => !inDiff.includes(path) && !isGenerated(path));
@@ -29,6 +30,7 @@ export async function handOff(
   const touched = [...paths, ...inDiff];
   // Work that names no file could touch any.
   const applies = (about: string[]): boolean =>
+    rulesFor === 'all' ||
     touched.length === 0 ||
     touched.some((path) => places.holds(about, path) || about.some((place) => covers(path, place)));
   const rules = scoped.filter((rule) => applies(rule.paths)).map(({ text }) => text);
@@ -45,7 +47,7 @@ export async function handOff(
     }
   }
   return paragraphs(
-    section('guardrails-for-these-files', bullets(rules)),
+    section('guardrails-for-certain-paths', bullets(rules)),
     shown.length > 0 && 'These files are given whole, as they stood when this message was written.',
     ...shown,
     left.length > 0 && `Too long or too many to give here, so read them in the folder: ${left.join(', ')}`,

@@ -1,4 +1,5 @@
 import type { ChangedFile } from '../git/store.ts';
+import { permits } from '../model/research.ts';
 import { askAgain, paragraphs, type Prompt } from '../roles/prompt.ts';
 import { MAX_REPORTS, type Reading } from '../roles/reports.ts';
 import type { Workspace } from '../workspaces/pool.ts';
@@ -62,7 +63,7 @@ export async function sit<Report>(context: Context, sitting: Sitting<Report>): P
     if ('violation' in reply) {
       conversation = `${key}/${nth + 1}`;
       // It is told what to avoid, and nothing of the discarded report.
-      followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Change no file.`);
+      followUp = paragraphs(title, `An earlier report on this was thrown away. ${reply.violation} Keep to your role.`);
       queried = undefined;
     } else {
       followUp = askAgain(title, reading.faults, reply.report);
@@ -92,12 +93,12 @@ async function ask<Report>(
         .filter(mayNotChange)
         .map(({ path }) => path)
     : await workspace.changesSince(commit);
-  const reply: Reply =
+  const stray = result.calls?.find((address) => turn.research && !permits(turn.research, address));
+  const violation =
     changed.length > 0
-      ? {
-          violation: `It changed ${changed.slice(0, 10).join(', ')}, and ${turn.phase ? 'this turn may change no file' : 'only writers may change files'}.`,
-        }
-      : { report: withRelativePaths(result.report, workspace.path) };
+      ? `It changed ${changed.slice(0, 10).join(', ')}, and ${turn.phase ? 'this turn may change no file' : 'only writers may change files'}.`
+      : stray && `It called ${stray}, which is not allowed.`;
+  const reply: Reply = violation ? { violation } : { report: withRelativePaths(result.report, workspace.path) };
   ledger.remember(`${which.id}/reply`, reply);
   return reply;
 }

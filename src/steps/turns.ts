@@ -6,6 +6,7 @@ import type { Assignment, Config } from '../model/config.ts';
 import { Pause } from '../model/errors.ts';
 import { taskFolder } from '../model/paths.ts';
 import { INTEGRATION, PLANNER } from '../model/plan.ts';
+import type { ResearchPolicy } from '../model/research.ts';
 import type { Phase, Role } from '../model/roles.ts';
 import type { Spend } from '../model/status.ts';
 import { digest } from '../process/digest.ts';
@@ -25,6 +26,7 @@ export interface TurnRequest {
   phase?: Phase;
   /** In place of the role's own agent or model. */
   assignment?: Partial<Assignment> | undefined;
+  research?: ResearchPolicy | undefined;
   conversation: string;
   prompt: Prompt;
   /** Sent in place of the instruction to a conversation that has already had it. */
@@ -37,7 +39,7 @@ export interface TurnRequest {
   deadline?: number | undefined;
 }
 
-export type TurnResult = { report: unknown } | { failed: string };
+export type TurnResult = { report: unknown; calls?: string[] | undefined } | { failed: string };
 
 export interface TurnsOptions {
   config: Config;
@@ -70,8 +72,8 @@ export class Turns {
     if (request.deadline !== undefined) return this.#takeOnce(request);
     for (let nth = 1, failures = 0; ; nth++) {
       const id = `${request.id}#${nth}`;
-      const { fault, report } = this.#options.ledger.recall<TurnOutcome>(id) ?? (await this.#try(request, id));
-      if (!fault) return { report };
+      const { fault, report, calls } = this.#options.ledger.recall<TurnOutcome>(id) ?? (await this.#try(request, id));
+      if (!fault) return { report, calls };
       if (isRefusal(fault)) continue;
       failures += 1;
       if (failures === MAX_TRIES)
@@ -121,6 +123,7 @@ export class Turns {
         memory: conversation.memory,
         remember: conversation.remember,
         model,
+        research: request.research,
         prompt,
         schema: request.schema,
         workspace,

@@ -1,6 +1,8 @@
 import { createInterface } from 'node:readline';
+import type { PlanOptions } from '../api/planning/index.ts';
 import type { RunOptions } from '../api/run.ts';
-import { stderr, stdout } from './screen.ts';
+import { type Line, stderr, stdout } from './screen.ts';
+import { APPROVE_PROMPT, assumptionQuestion, SETTLE_PROMPT } from './wording/planning.ts';
 import { offer, OFFER_PROMPT, offerAnswered } from './wording/second-agent.ts';
 import { ANSWER_PROMPT, question } from './wording/summary.ts';
 
@@ -31,6 +33,20 @@ export function terminalAsker(): RunOptions['ask'] {
     });
     previous = answer;
     return answer;
+  };
+}
+
+/** Puts a plan's assumptions, and then the plan, to the person at the terminal. Absent when there is no terminal. */
+export function terminalPerson(signal: AbortSignal): PlanOptions['person'] {
+  if (!atTerminal()) return undefined;
+  const ask = async (lines: Line[], prompt: string): Promise<string | undefined> => {
+    if (signal.aborted || process.stdin.readableEnded) return undefined;
+    stderr.print(lines);
+    return (await readAnswer(prompt, signal)) || undefined;
+  };
+  return {
+    settle: (assumption, tasks) => ask(assumptionQuestion(assumption, tasks), SETTLE_PROMPT),
+    approve: (plan) => ask(['', plan], APPROVE_PROMPT),
   };
 }
 

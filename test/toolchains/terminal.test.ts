@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/process/find-program.ts';
+import { assumed, drafted, planning } from '../support/planning.ts';
 import { config, PATIENTLY, project, task } from '../cli/project.ts';
 
 /** Runs the plan at a real terminal, on a tmux server of the test's own. */
-function runAtTerminal({ root, scratch, env }) {
+function runAtTerminal({ root, scratch, env }, words = 'run plan.md') {
   const program = findProgram('tmux');
   if (!program) throw new Error('These tests need tmux on PATH.');
   const tmux = (...args) =>
@@ -15,7 +17,7 @@ function runAtTerminal({ root, scratch, env }) {
       env,
       encoding: 'utf8',
     });
-  const script = '"$0" "$1" run plan.md; echo "exit $?"; read -r line';
+  const script = `"$0" "$1" ${words}; echo "exit $?"; read -r line`;
   tmux('new-session', '-d', '-x', '120', '-y', '150', 'sh', '-c', script, process.execPath, process.env.GREENLIT_BIN);
   onTestFinished(() => void tmux('kill-session'));
   const screen = () => tmux('capture-pane', '-p').trimEnd();
@@ -100,4 +102,38 @@ test.each([
   const second = runAtTerminal({ ...world, scratch: world.env.HOME });
   await second.shows(/exit 0$/);
   expect(second.screen()).not.toContain('is installed');
+});
+
+test('plan asks about each assumption, follows what it is told, and writes only what was approved', async () => {
+  const planner = ({ nth }) => drafted({ approach: `Draft ${nth}`, assumptions: [assumed(['1'])] });
+  const world = await planning({ roles: { planner } });
+  const terminal = runAtTerminal(world, 'plan Add words --out plan.md');
+
+  await terminal.shows(/Assumed by task 1\n +The service accepts w2[^]*leaves it open\):$/);
+  terminal.keys('Only lower case', 'Enter');
+  await terminal.shows(/Draft 2[^]*read later\):$/);
+  terminal.keys('Use one file', 'Enter');
+  await terminal.shows(/Draft 3[^]*read later\):$/);
+  expect(existsSync(join(world.root, 'plan.md'))).toBe(false);
+  terminal.keys('yes', 'Enter');
+  await terminal.shows(/To run it\n +greenlit run plan.md\nexit 0$/);
+
+  expect(world.turns({ role: 'planner' })[2].prompt).toMatch(/Answer: Only lower case[^]*Answer: Use one file/);
+  const plan = readFileSync(join(world.root, 'plan.md'), 'utf8');
+  expect(plan).toMatch(/Draft 3[^]*Answer: Only lower case/);
+  expect(plan).not.toContain('Open assumption');
+});
+
+test.each([
+  [['no', 'Enter'], 1, false],
+  [['C-c'], 130, false],
+  [['Enter'], 0, true],
+])('%j at the approval of a plan exits %i', async (keys, code, written) => {
+  const world = await planning();
+  const terminal = runAtTerminal(world, 'plan Add words --out plan.md');
+  await terminal.shows(/read later\):$/);
+  terminal.keys(...keys);
+  await terminal.shows(/exit \d+$/);
+  expect(terminal.screen()).toMatch(new RegExp(`exit ${code}$`));
+  expect(existsSync(join(world.root, 'plan.md'))).toBe(written);
 });

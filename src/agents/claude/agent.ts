@@ -6,6 +6,7 @@ import { isWithin } from '../../containment/paths.ts';
 import { registryHosts } from '../registries.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { AgentHost, Program } from '../program.ts';
+import { researchRights } from './research.ts';
 import { readClaude } from './stream.ts';
 
 // A resumed session forgets its tools and permission mode, so every turn passes all of these.
@@ -42,7 +43,7 @@ export function claudeAgent(program: Program): Agent {
       return launch(program, turn, {
         args: [
           ...EVERY_TURN,
-          ...(isWriter(turn.role) ? WRITER : shell ? VERIFIER : READER),
+          ...rightsFor(turn, shell),
           `--settings=${JSON.stringify(settingsFor(program.host, turn, shell && sandboxed))}`,
           `--json-schema=${JSON.stringify(turn.schema)}`,
           ...(turn.model ? [`--model=${turn.model}`] : []),
@@ -55,6 +56,11 @@ export function claudeAgent(program: Program): Agent {
       });
     },
   };
+}
+
+function rightsFor({ role, research }: Turn, shell: boolean): string[] {
+  if (research) return researchRights(research);
+  return isWriter(role) ? WRITER : shell ? VERIFIER : READER;
 }
 
 function settingsFor(host: AgentHost, turn: Turn, sandboxed: boolean | undefined): object {

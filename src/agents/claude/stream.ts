@@ -2,10 +2,12 @@ import type { Memory, TurnOutcome, Usage } from '../../model/agent.ts';
 import { brief, type Listener, parseObject, sinceLastTurn, type StreamReader } from '../reader.ts';
 import type { Block, ClaudeEvent, Tokens } from './events.ts';
 import { faultOfResult, faultOfRetry, type Trouble } from './faults.ts';
+import { addressOfCall } from './research.ts';
 
 export function readClaude(earlier: Memory | undefined, listener: Listener): StreamReader {
   let memory = earlier;
   let end: TurnOutcome | undefined;
+  let calls: string[] | undefined;
   const trouble: Trouble = {};
   const running = new Set<string | undefined>();
   /** By message, for a turn that is cut short before the result that sums them. */
@@ -14,6 +16,8 @@ export function readClaude(earlier: Memory | undefined, listener: Listener): Str
   function readBlock(block: Block, fromModel: boolean): void {
     if (fromModel && block.type === 'text' && block.text) listener.log(brief(block.text));
     if (block.type === 'tool_use') listener.log(brief(`> ${block.name} ${subjectOf(block.input ?? {})}`));
+    const address = block.type === 'tool_use' && addressOfCall(block.name, block.input);
+    if (address) (calls ??= []).push(address);
     if (block.is_error && typeof block.content === 'string') listener.log(brief(`! ${block.content}`));
     if (block.type === 'tool_use' && block.name === 'Bash') running.add(block.id);
     if (block.type === 'tool_result') running.delete(block.tool_use_id);
@@ -52,7 +56,7 @@ export function readClaude(earlier: Memory | undefined, listener: Listener): Str
       }
     },
     concluded: () => end !== undefined,
-    outcome: () => ({ usage: tokens.size > 0 ? usageOf([...tokens.values()]) : undefined, ...end, memory }),
+    outcome: () => ({ usage: tokens.size > 0 ? usageOf([...tokens.values()]) : undefined, ...end, calls, memory }),
   };
 }
 

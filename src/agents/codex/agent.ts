@@ -6,6 +6,7 @@ import { launch, lingerUnlessFaulted } from '../launch.ts';
 import { probe, UNSANDBOXED } from '../probe.ts';
 import type { Program } from '../program.ts';
 import { parseObject } from '../reader.ts';
+import { researchServers } from './research.ts';
 import { overrides, quoted, rights } from './rights.ts';
 import { readCodex } from './stream.ts';
 import { strictSchema } from './strict-schema.ts';
@@ -45,6 +46,7 @@ export function codexAgent(program: Program): Agent {
       const schemaFile = join(turn.scratch, 'schema.json');
       writeFileSync(schemaFile, JSON.stringify(strictSchema(turn.schema)));
       const serversOff = found.mcpServers.map((name) => `${quoted(name)}={enabled=false}`);
+      const servers = [...serversOff, ...(turn.research ? researchServers(turn.research) : [])];
       return launch(program, turn, {
         // A resumed thread goes back to its first folder and forgets its sandbox unless both are given again.
         args: [
@@ -52,7 +54,7 @@ export function codexAgent(program: Program): Agent {
           `--cd=${turn.workspace}`,
           `--output-schema=${schemaFile}`,
           ...isolated(turn),
-          ...overrides([`mcp_servers={${serversOff.join(',')}}`]),
+          ...overrides([`mcp_servers={${servers.join(',')}}`]),
           ...rights(turn, found.sandboxed, program.host.containment.bounds(turn)),
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? ['resume', String(turn.memory.thread)] : []),

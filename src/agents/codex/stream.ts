@@ -1,6 +1,7 @@
 import type { Memory, TurnOutcome } from '../../model/agent.ts';
 import { brief, type Listener, parseObject, sinceLastTurn, type StreamReader } from '../reader.ts';
 import { faultOfFailure, faultOfRetry } from './faults.ts';
+import { addressOfCall } from './research.ts';
 
 interface Item {
   id?: string;
@@ -8,6 +9,8 @@ interface Item {
   text?: string;
   message?: string;
   command?: string;
+  server?: string;
+  tool?: string;
   exit_code?: number | null;
   changes?: { path: string; kind: string }[];
 }
@@ -26,6 +29,7 @@ interface CodexEvent {
 export function readCodex(earlier: Memory | undefined, listener: Listener): StreamReader {
   let memory = earlier;
   let end: TurnOutcome | undefined;
+  let calls: string[] | undefined;
   let lastMessage = '';
   const running = new Set<string | undefined>();
 
@@ -39,6 +43,10 @@ export function readCodex(earlier: Memory | undefined, listener: Listener): Stre
     }
     if (!completed) return;
     for (const change of item.changes ?? []) listener.log(brief(`> ${change.kind} ${change.path}`));
+    if (item.type === 'mcp_tool_call' && item.server) {
+      (calls ??= []).push(addressOfCall(item.server, item.tool));
+      listener.log(brief(`> ${calls.at(-1)}`));
+    }
     if (item.type === 'error') listener.log(brief(`! ${item.message}`));
     if (item.type === 'agent_message') {
       lastMessage = item.text ?? '';
@@ -76,6 +84,6 @@ export function readCodex(earlier: Memory | undefined, listener: Listener): Stre
       }
     },
     concluded: () => end !== undefined,
-    outcome: () => ({ ...end, memory }),
+    outcome: () => ({ ...end, calls, memory }),
   };
 }

@@ -23,6 +23,7 @@ export function commandAgent(program: Program): Agent {
           GREENLIT_SESSION: turn.conversation,
           GREENLIT_SCHEMA: schemaFile,
           GREENLIT_MODEL: turn.model,
+          GREENLIT_RESEARCH: turn.research && JSON.stringify(turn.research),
         },
         reader: (listener) => readCommand(turn.schema, listener),
         openEnded: true,

@@ -1,3 +1,5 @@
+import { GUARDRAILS_FILE } from '../../model/guardrails.ts';
+import { POLICY_FILE } from '../../model/research.ts';
 import { isGenerated } from '../generated.ts';
 import { isRunnerConfig, isTestFile, testSettings } from '../runners/files.ts';
 import { MAKEFILES, parsePackage, rulesRunBy, scriptsRunBy } from '../runners/manifests.ts';
@@ -6,7 +8,7 @@ import { type Concern, type Evidence, taskNames } from './concern.ts';
 /** A run reads these once, at its start. A change to one would loosen the next run. */
 const RUN_FILES = ['greenlit.yaml', 'VERIFICATION.md', 'smoke_test.sh'];
 /** These bind the agents themselves, so a writer's own reason is not enough to change one. */
-const POLICIES = ['GUARDRAILS.md', 'MCP_POLICY.md'];
+const POLICIES = [GUARDRAILS_FILE, POLICY_FILE];
 const DEPENDENCY = /(^|\/)(node_modules|vendor|site-packages)\//;
 const DEPENDENCY_PATCH = /^(\.yarn\/)?patches\/.*\.patch$/;
 const DEPENDENCY_LIST = /(^|\/)(go\.mod|modules\.txt)$/;

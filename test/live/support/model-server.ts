@@ -5,7 +5,8 @@ import { anthropic, openai } from './wire.ts';
 
 const WIRES = { '/v1/messages': anthropic, '/v1/responses': openai };
 /** The line that opens a prompt's instruction. It tells a prompt from the text that the programs add. */
-export const HEADING = /^# ([a-z-]+): (red|green|fix|review|spec|evidence|verify|contract)(?:, task (\S+))?$/m;
+export const HEADING =
+  /^# ([a-z-]+): (code|effects|tests|research|plan|red|green|fix|review|spec|evidence|verify|contract)(?:, task (\S+))?$/m;
 
 /**
  * A model on loopback. `script(request)` returns the whole turn's actions (see wire.ts), and each request gets the next

@@ -1,5 +1,6 @@
 // The two providers' streaming protocols, reduced to what a script needs.
-// An action is { run: command }, { read: path }, { write: path, content }, { say: text } or { report: object }.
+// An action is { run: command }, { read: path }, { write: path, content }, { mcp: [server, tool] },
+// { fetch: url } (Claude Code only), { say: text } or { report: object }.
 import { randomUUID } from 'node:crypto';
 
 export const TOKENS = { input: 100, output: 10 };
@@ -9,7 +10,9 @@ export const failure = (status, type, message, more = {}) => ({ status, error: {
 const textOf = (content) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('\n');
 
-function claudeCall({ run, read, write, content, report }) {
+function claudeCall({ run, read, write, content, report, mcp, fetch }) {
+  if (mcp) return [`mcp__${mcp.join('__')}`, {}];
+  if (fetch) return ['WebFetch', { url: fetch, prompt: 'Read it' }];
   if (run) return ['Bash', { command: run }];
   if (read) return ['Read', { file_path: read }];
   return write ? ['Write', { file_path: write, content }] : ['StructuredOutput', report];
@@ -68,9 +71,11 @@ export const openai = {
 
   events(action) {
     const cmd = action.read ? `cat ${action.read}` : action.run;
-    const call = cmd
-      ? `tools.exec_command(${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })})`
-      : action.write && `tools.apply_patch(${JSON.stringify(patch(action))})`;
+    const call = action.mcp
+      ? `tools.mcp__greenlit_${action.mcp.join('__')}({})`
+      : cmd
+        ? `tools.exec_command(${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })})`
+        : action.write && `tools.apply_patch(${JSON.stringify(patch(action))})`;
     const input = `// @exec: {"yield_time_ms": 60000}\ntext(await ${call})`;
     const content = [{ type: 'output_text', text: action.say ?? JSON.stringify(action.report) }];
     const item = call
