@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addLaneCommands } from './lane-commands.ts';
-import { AGENT_FLAG, examples, EXIT_CODES, withAgentFlags, withRunFlags } from './shared-flags.ts';
+import { AGENT_FLAG, examples, EXIT_CODES, withAgentFlags, withRunFlags, withSpendFlags } from './shared-flags.ts';
 import { taskIds, wholeNumber } from './values.ts';
 
 const CONTRACT_FLAG = ['--contract <file>', 'your own cohesion contract, for the contract profile'] as const;
@@ -46,8 +46,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .addHelpText('after', EXIT_CODES)
     .action(async (text, flags) => exit(await (await import('./commands/task.ts')).taskCommand(text, flags)));
 
-  program
-    .command('plan')
+  withSpendFlags(program.command('plan'))
     .summary('turn a goal into a plan file')
     .description(
       'Has read-only agents map the code and plan the goal, and writes the plan to a new file for you to approve. ' +
@@ -55,9 +54,6 @@ export function buildProgram(exit: (code: number) => void): Command {
     )
     .argument('<goal...>', 'what you want built')
     .option('--out <file>', 'where to write the plan (default: a new file in docs/plans)')
-    .option(...AGENT_FLAG)
-    .option('--budget <usd>', 'pause once planning has cost this much', dollars)
-    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)
     .option('--json', 'print the result as JSON')
     .addHelpText('after', examples("plan 'Export orders as CSV'", "plan 'Add rate limits' --out limits.md --budget 2"))
     .action(async (goal, flags) => exit(await (await import('./commands/plan.ts')).planCommand(goal, flags)));

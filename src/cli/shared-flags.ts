@@ -23,8 +23,14 @@ export const withRunFlags = (command: Command): Command =>
 
 /** Those of them that are left when the command settles the profile. */
 export const withAgentFlags = (command: Command): Command =>
+  withSpendFlags(command).option(
+    '--accept-failures',
+    'let the tests that fail at the start go on failing, and no others',
+  );
+
+/** The flags of every command that pays an agent. */
+export const withSpendFlags = (command: Command): Command =>
   command
     .option(...AGENT_FLAG)
     .option('--budget <usd>', 'pause once the run has cost this much', dollars)
-    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber)
-    .option('--accept-failures', 'let the tests that fail at the start go on failing, and no others');
+    .option('--budget-tokens <n>', 'the same in tokens, for an agent that reports no cost', wholeNumber);
