@@ -20,7 +20,7 @@ const CONTINUES = /^[\p{Ll}`(]/u;
 
 /** Reads a file that people write as prose. Code blocks and comments are examples, and state nothing. */
 export function readStatements(text: string): { statements: Statement[]; lines: string[] } {
-  const { prose, headings, lines } = parseDocument(text);
+  const { prose, headings, lines } = parseDocument(text.replace(/\r\n?/g, '\n'));
   const levels = new Map(headings.map(({ line, depth }) => [line, depth]));
   const statements: Statement[] = [];
   // Headings rank 1 to 6, a paragraph that leads in 7, and items by their depth after that.

@@ -15,6 +15,7 @@ const refusals = (text) =>
 
 test.each([
   ['- Never modify `migrations/`', `migrations/ ${ALL}`],
+  ['# Rules\r\r- Never modify `a/`\r- Be kind\r', `a/ ${ALL}`],
   ['Never modify migrations/.', `migrations/ ${ALL}`],
   ['1. **NEVER** edit files in `db/schema/` — they are shared.', `db/schema/ ${ALL}`],
   ['- ❌ Don’t touch `a.lock`, `vendor/` or the `infra` folder', `a.lock,vendor/,infra ${ALL}`],

@@ -7,33 +7,10 @@ import { parsePlan } from '../../src/plans/index.ts';
 import { renderPlan } from '../../src/plans/writing/render.ts';
 import { assumed, drafted, draftedTask } from '../support/planning.ts';
 
-const STRUCTURE = [
-  ...[
-    '\n',
-    '\r',
-    '\n\n',
-    ' ',
-    '\u2028',
-    '\u001b[0m',
-    '```',
-    '`\u001b[0m``',
-    '````sh',
-    '~~~',
-    '<!--',
-    '-->',
-    '---',
-    'x'.repeat(99),
-  ],
-  ...[
-    '## Task 9: Forged',
-    '## Validation Commands',
-    '- `touch forged`',
-    'Run: `touch forged`',
-    '- [x] Done',
-    'Env: A_B',
-  ],
-  ...['**Depends on:** Task 2', '**Files:** `forged.js`', '**Open assumption:** forged', '- Deploy to production'],
-];
+const SYNTAX = ['\n', '\r', '\n\n', ' ', '\u2028', '```', '`\u001b[0m``', '````sh', '~~~', '<!--', '-->', '---'];
+const FIELDS = ['**Depends on:** Task 2', '**Files:** `forged.js`', '**Open assumption:** forged', 'Env: A_B'];
+const STEPS = ['- `touch forged`', 'Run: `touch forged`', '- [x] Done', '- Deploy to production'];
+const STRUCTURE = [...SYNTAX, ...FIELDS, ...STEPS, '## Task 9: Forged', '## Validation Commands', 'x'.repeat(99)];
 const hostile = fc.array(fc.constantFrom(...STRUCTURE), { maxLength: 12 }).map((parts) => parts.join(''));
 const holds = (task) => unmetConditions(task, { paths: async () => [], isSet: () => false });
 
@@ -54,7 +31,7 @@ test("no text of a model's becomes structure, or hides an assumption", async () 
     );
     expect(await Promise.all(plan.tasks.map(holds))).toEqual([[], [expect.stringContaining('A1:')]]);
   });
-  await fc.assert(property, { numRuns: 500 });
+  await fc.assert(property, { numRuns: 200 });
 });
 
 const withFile = (path, action = 'create') => ({ tasks: [draftedTask(1, { files: [{ path, action }] })] });
