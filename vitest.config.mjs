@@ -17,7 +17,12 @@ export default defineConfig({
     maxWorkers: '100%',
     globalSetup: 'test/support/build.ts',
     projects: [
-      project('default', ['test/**/*.test.ts'], ['test/live/**', 'test/toolchains/**', 'test/databases/**']),
+      project(
+        'default',
+        ['test/**/*.test.ts'],
+        ['test/live/**', 'test/toolchains/**', 'test/databases/**', 'test/browser/**'],
+      ),
+      project('browser', ['test/browser/**/*.test.ts']),
       project('live', ['test/live/**/*.test.ts']),
       project('databases', ['test/databases/**/*.test.ts']),
       project('toolchains', ['test/toolchains/**/*.test.ts']),

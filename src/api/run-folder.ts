@@ -73,7 +73,7 @@ export class RunFolder {
       const known = runs.find((run) => run.#plan === plan);
       if (known) return known;
       const moved = runs.find((run) =>
-        wasMoved(repository, content, { path: run.#plan, plan: () => run.#pinnedPlan() }),
+        wasMoved(repository, content, { path: run.#plan, plan: () => run.pinned()?.plan }),
       );
       if (moved) {
         replaceFile(moved.#planFile, plan);
@@ -159,8 +159,8 @@ export class RunFolder {
     return describeRun(record, { live, locate: (path) => join(this.path, path) });
   }
 
-  #pinnedPlan(): Plan | undefined {
-    return this.#withJournal((journal) => journal.pinned<Pin>()?.plan);
+  pinned(): Pin | undefined {
+    return this.#withJournal((journal) => journal.pinned<Pin>());
   }
 
   #withJournal<Result>(use: (journal: Journal) => Result): Result {

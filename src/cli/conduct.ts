@@ -14,7 +14,17 @@ export type Flags = Omit<RunFlags, 'budgetUsd'> & { budget?: number; retry?: str
 export const conduct = (options: RunOptions, json = false): Promise<{ status?: RunStatus; exitCode: number }> =>
   // The demo has a repository of its own, and an answer there would be forgotten with it.
   conductWith(
-    (hooks) => run({ ...options, ...hooks, offer: options.cwd === undefined ? hooks.offer : undefined }),
+    (hooks) =>
+      run({
+        ...options,
+        ...hooks,
+        offer: options.cwd === undefined ? hooks.offer : undefined,
+        ask: hooks.ask ?? options.ask,
+        onEvent(...news) {
+          options.onEvent?.(...news);
+          hooks.onEvent?.(...news);
+        },
+      }),
     json,
   );
 

@@ -7,6 +7,7 @@ import { taskIds, wholeNumber } from './values.ts';
 const CONTRACT_FLAG = ['--contract <file>', 'your own cohesion contract, for the contract profile'] as const;
 const RUN_FLAG = ['--run <name>', 'the run on the branch greenlit/<name> (default: the latest)'] as const;
 const EVENTS_FLAG = ['--json', 'print events on stdout, one a line'] as const;
+const UI_FLAG = ['--ui', 'also serve the dashboard, and wait there for answers'] as const;
 
 /** Declares every command. A command's code is loaded only when it is called. */
 export function buildProgram(exit: (code: number) => void): Command {
@@ -29,6 +30,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .option('--only <ids>', 'run only these tasks and those that they need', taskIds)
     .option('--retry <ids>', 'give these failed tasks another try', taskIds)
     .option('--skip <ids>', 'leave these tasks out', taskIds)
+    .option(...UI_FLAG)
     .option(...EVENTS_FLAG)
     .addHelpText('after', examples('run plan.md', 'run plan.md --agent codex --jobs 2', 'run plan.md --retry 3,4'))
     .addHelpText('after', EXIT_CODES)
@@ -76,9 +78,22 @@ export function buildProgram(exit: (code: number) => void): Command {
     .description('Shows what landed, what did not and why, open questions and the cost of a run, live or ended.')
     .option(...RUN_FLAG)
     .option('--json', 'print the status as JSON')
-    .addOption(new Option('--format <kind>', "md: a pull request's description").choices(['md']).conflicts('json'))
+    .addOption(
+      new Option('--format <kind>', "md: a pull request's description; html: the dashboard as one file")
+        .choices(['md', 'html'])
+        .conflicts('json'),
+    )
     .addHelpText('after', examples('status', 'status --run feature --json'))
     .action(async (flags) => (await import('./commands/status.ts')).statusCommand(flags));
+
+  program
+    .command('ui')
+    .summary('serve the dashboard')
+    .description('Serves the dashboard for live and past runs, to this machine alone, and prints its address.')
+    .option(...RUN_FLAG)
+    .option('--port <n>', 'the port to listen on (default: a free one)', wholeNumber)
+    .addHelpText('after', examples('ui', 'ui --run feature --port 4700'))
+    .action(async (flags) => (await import('./commands/ui.ts')).uiCommand(flags));
 
   program
     .command('logs')
@@ -153,6 +168,7 @@ export function buildProgram(exit: (code: number) => void): Command {
         'the tests are real. It shows a false "done" caught and a review finding fixed.',
     )
     .option('--agent <name>', 'run the same plan with claude or codex, on your account')
+    .option(...UI_FLAG)
     .addHelpText('after', examples('demo', 'demo --agent claude'))
     .action(async (flags) => exit(await (await import('./commands/demo.ts')).demoCommand(flags)));
 

@@ -3,12 +3,15 @@ import { stderr, stdout } from '../../terminal/screen.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
 import { conduct, type Flags } from '../conduct.ts';
 import { pipedPlan } from '../plan-path.ts';
+import { withDashboard } from '../with-dashboard.ts';
 
-export const runCommand = async (plan: string, flags: Flags): Promise<number> =>
-  runAndReport({ plan, planText: await pipedPlan(plan) }, flags);
+export async function runCommand(plan: string, { ui, ...flags }: Flags & { ui?: boolean }): Promise<number> {
+  const planText = await pipedPlan(plan);
+  return withDashboard({ ui }, (hooks) => runAndReport({ ...hooks, plan, planText }, flags));
+}
 
 export async function runAndReport(
-  source: Pick<RunOptions, 'plan' | 'planText' | 'planName'>,
+  source: Pick<RunOptions, 'plan' | 'planText' | 'planName' | 'ask' | 'onEvent'>,
   { json, budget, ...options }: Flags,
 ): Promise<number> {
   const { status, exitCode } = await conduct({ ...options, ...source, budgetUsd: budget }, json);

@@ -5,7 +5,8 @@ import { pullRequest } from '../../terminal/wording/pull-request.ts';
 import { nextSteps, summary } from '../../terminal/wording/summary.ts';
 import { planFromHere } from '../plan-path.ts';
 
-export async function statusCommand(flags: { run?: string; json?: boolean; format?: 'md' }): Promise<void> {
+export async function statusCommand(flags: { run?: string; json?: boolean; format?: 'md' | 'html' }): Promise<void> {
+  if (flags.format === 'html') return stdout.print([await (await import('../../server/report.ts')).htmlReport(flags)]);
   const run = await status({ run: flags.run });
   if (flags.json) stdout.json(run, 2);
   else if (flags.format === 'md') stdout.print(pullRequest(run));
