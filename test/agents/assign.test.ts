@@ -18,7 +18,7 @@ function assign(programs, roles = {}, agent) {
     chmodSync(join(root, 'bin', name), 0o755);
   }
   useOnlyEnv({ PATH: join(root, 'bin') });
-  const config = assignRoles({ agents, roles, reviewers: {} }, { root, agent });
+  const config = assignRoles({ agents, roles, profile: 'default', reviewers: {} }, { root, agent });
   expect(existsSync(join(root, 'ran'))).toBe(false);
   return config;
 }
