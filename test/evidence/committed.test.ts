@@ -82,7 +82,7 @@ test('a branch with bundles on it can be reviewed, but no code can hide among th
   it.git('checkout', '-qb', 'feature', 'greenlit/plan');
   const review = () => it.greenlit('review', 'main');
   const clean = await review();
-  expect(clean.code, clean.stderr).toBe(0);
+  expect(clean.code, clean.stdout).toBe(0);
   writeFiles(it.root, { '.agent/tasks/1/hook.js': '' });
   it.git('add', '.agent');
   it.git('commit', '-m', 'Add a hook');

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { ChangedFile } from '../../git/store.ts';
+import { inBundle } from '../../model/evidence.ts';
 import { findSecrets } from '../../secrets/find.ts';
 import { isCode } from '../rewrites.ts';
 import { isTestFile } from '../runners/files.ts';
@@ -51,7 +52,7 @@ function badLines({ file: { path, mode }, added }: Edit): Concern[] {
   }
   const rules: [applies: boolean, pattern: RegExp, text: string][] = [
     [true, CONFLICT_MARKER, 'holds a conflict marker.'],
-    [true, WORKSPACE_PATH, "names an agent's workspace, which will not be there once the work has landed."],
+    [!inBundle(path), WORKSPACE_PATH, "names an agent's workspace, which will not be there once the work has landed."],
     [isTestFile(path), FOCUS, 'focuses a test, which leaves the others out.'],
     [posix.basename(path) === '.gitattributes', /\sfilter=/, 'sets a filter, which can hide what a file holds.'],
   ];
