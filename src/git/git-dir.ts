@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { replaceFile } from './replace-file.ts';
 import type { Repository } from './repository.ts';
 
@@ -45,7 +45,10 @@ export function writeGitDir(
   mkdirSync(join(folder, 'refs'), { recursive: true });
   replaceFile(join(folder, 'HEAD'), `ref: ${BRANCH}\n`);
   replaceFile(join(folder, 'config'), [...format, ...neverCollected, ...from.settings].map(formatSetting).join(''));
-  replaceFile(join(folder, 'objects/info/alternates'), `${join(from.lender, 'objects')}\n`);
+  // From inside the lender the path is relative, so that a run outlives the moving of its repository.
+  const objects = join(from.lender, 'objects');
+  const borrowed = folder.startsWith(`${from.lender}/`) ? relative(join(folder, 'objects'), objects) : objects;
+  replaceFile(join(folder, 'objects/info/alternates'), `${borrowed}\n`);
   for (const name of MIRRORED_FILES) {
     if (existsSync(join(gitDir, name))) replaceFile(join(folder, name), readFileSync(join(gitDir, name)));
     else rmSync(join(folder, name), { force: true });

@@ -90,9 +90,10 @@ export class Screen {
   }
 
   // The cursor rests at the footer's top, so erasing it needs no count of lines, which a resize would make wrong.
+  // It never fills the screen: tmux takes an erase from the top row for a clear, and copies the screen to its history.
   #emit(text: string): void {
     const { columns = 80, rows = 24 } = this.#stream;
-    const lines = (this.#held ? undefined : this.#draw?.((columns || 80) - 1, (rows || 24) - 1)) ?? [];
+    const lines = (this.#held ? undefined : this.#draw?.((columns || 80) - 1, Math.max(1, (rows || 24) - 3))) ?? [];
     const footer =
       lines.length > 0 ? `${lines.map((line) => `${this.#render(line)}\n`).join('')}\x1b[${lines.length}A` : '';
     if (text === '' && footer === this.#footer) return;

@@ -23,6 +23,7 @@ function runAtTerminal({ root, scratch, env }, words = 'run plan.md') {
   const screen = () => tmux('capture-pane', '-p').trimEnd();
   return {
     screen,
+    tmux,
     keys: (...keys) => tmux('send-keys', ...keys),
     shows: (pattern) => expect.poll(screen, PATIENTLY).toMatch(pattern),
   };
@@ -136,4 +137,15 @@ test.each([
   await terminal.shows(/exit \d+$/);
   expect(terminal.screen()).toMatch(new RegExp(`exit ${code}$`));
   expect(existsSync(join(world.root, 'plan.md'))).toBe(written);
+});
+
+test('the board follows the agent, leaves no copy of itself after a resize, and goes when the run ends', async () => {
+  const terminal = runAtTerminal(project({ 'greenlit.yaml': config('1=hang') }));
+  await terminal.shows(/▸ 1 ◐···· Note 1 .*\n +implementer: implementer of 1 at work\n░+ {2}0\/1 landed/);
+  terminal.tmux('resize-window', '-x', '40', '-y', '100');
+  await terminal.shows(/\n +implementer: implementer of…\n/);
+  expect(terminal.tmux('capture-pane', '-p', '-S', '-').match(/▸ 1/g)).toHaveLength(1);
+  terminal.keys('C-c');
+  await terminal.shows(/exit 130/);
+  expect(terminal.screen()).not.toContain('░');
 });

@@ -1,4 +1,3 @@
-import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
 import type { RunRecord, UnitRecord } from '../../model/fold.ts';
 import { isFinished } from '../../model/run-input.ts';
@@ -70,7 +69,7 @@ export function board(facts: BoardFacts): Line[] {
     toned('strong', totals(facts)),
   ]
     .slice(-rows)
-    .map((line) => (typeof line === 'string' ? line : { ...line, text: cliTruncate(line.text, columns) }));
+    .map((line) => (typeof line === 'string' ? line : { ...line, text: cut(line.text, columns) }));
 }
 
 function rowsOf(unit: UnitRecord, { activity, now, columns }: BoardFacts, idWidth: number): Line[] {
@@ -119,7 +118,14 @@ function totals({ record, now, start }: BoardFacts): string {
   ].join('  ');
 }
 
+function cut(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  const kept = [...text].slice(0, width);
+  while (kept.length > 0 && stringWidth(kept.join('')) >= width) kept.pop();
+  return `${kept.join('')}…`;
+}
+
 function fit(text: string, width: number): string {
-  const cut = cliTruncate(text, width);
-  return cut + ' '.repeat(width - stringWidth(cut));
+  const shown = cut(text, width);
+  return shown + ' '.repeat(width - stringWidth(shown));
 }
