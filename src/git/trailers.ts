@@ -1,4 +1,4 @@
-const TRAILER = /^[ \t]*Greenlit-(Task|Plan): *(.*)$/gm;
+const TRAILER = /^[ \t]*Greenlit-(Task|Plan|Evidence): *(.*)$/gm;
 
 /** What a commit says that it carries out. Anyone can write these, so they prove nothing. */
 export interface Claim {
