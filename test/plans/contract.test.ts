@@ -41,6 +41,7 @@ test.each([
   ['- test: keeps w1', '', 'Coder 1 has 2 named tests.', 'Coder 1'],
   ['  assert: It gives w1\n', '', 'A test of coder 1 has nothing for "assert".', 'says w1'],
   ['`src/w1.js`,', '`../w1.js`,', '../w1.js is not inside the repository.', 'Coder 1'],
+  ['scope: src/greet.js', 'scope: src/w1.js', 'src/w1.js is both a file of coder 1 and out of its scope.', 'Coder 1'],
   ['1 and 2', '1 and 1', 'A touchpoint joins two different tasks.', '1 and 1'],
   ['- test: joins w1 and w2', '', 'This touchpoint has no named test.', '1 and 2'],
   ['## Touchpoints', '## Touchpoints\n- w2 calls w1', 'This touchpoint has no named test.', 'w2 calls'],

@@ -33,11 +33,14 @@ export function contractFaults({ coders, touchpoints }: Duties, { tasks, wanted,
 
   const covered = new Set<string>();
   for (const coder of coders) {
-    const { task, files, behaviours, noTest } = coder;
+    const { task, files, outOfScope, behaviours, noTest } = coder;
     checkNames(coder, [task], files);
     if (covered.has(task)) fault(coder, `Task ${task} has two coders.`, 'Join them into one.');
     covered.add(task);
     if (files.length === 0) fault(coder, `Coder ${task} has no files.`, 'List all that it may change as "files".');
+    for (const path of files.filter((each) => outOfScope.includes(each))) {
+      fault(coder, `${path} is both a file of coder ${task} and out of its scope.`, 'Take it off one list.');
+    }
     const { length } = behaviours;
     if ((length < BEHAVIOURS.min && !(noTest && length === 0)) || length > BEHAVIOURS.max) {
       const hint = `Name ${BEHAVIOURS.min} to ${BEHAVIOURS.max}, each with "test", "assert" and "surface".`;
