@@ -35,7 +35,8 @@ export async function conductWith<Status extends Pick<RunStatus, 'state'>>(
 ): Promise<{ status?: Status; exitCode: number }> {
   const interruption = onInterruption();
   const { signal } = interruption;
-  signal.addEventListener('abort', () => stderr.print([STOPPING]));
+  const sayStopping = (): void => stderr.print([STOPPING]);
+  signal.addEventListener('abort', sayStopping);
 
   const live = stderr.isLive && !json ? new (await import('../terminal/live-board.ts')).LiveBoard(stderr) : undefined;
 
@@ -60,6 +61,7 @@ export async function conductWith<Status extends Pick<RunStatus, 'state'>>(
     if (signal.aborted && error instanceof GreenlitError) return { exitCode: EXIT.interrupted };
     throw error;
   } finally {
+    signal.removeEventListener('abort', sayStopping);
     live?.close();
   }
 }

@@ -18,7 +18,7 @@ const DIFF_CHARS = 1_000_000;
 /** A page of a log or a prompt, the last by default. Undefined for anything else, and for all outside the folder. */
 export async function readLog(folder: string, path: string, wanted = Infinity): Promise<LogPage | undefined> {
   const file = await realpath(resolve(folder, path)).catch(() => '');
-  if (!file.startsWith((await realpath(folder)) + sep) || !/\.(log|prompt\.md)$/.test(file)) return undefined;
+  if (!file.startsWith((await realpath(folder)) + sep) || !/\.(log|txt|prompt\.md)$/.test(file)) return undefined;
   const handle = await open(file);
   try {
     const pages = Math.max(1, Math.ceil((await handle.stat()).size / PAGE_BYTES));

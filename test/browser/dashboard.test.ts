@@ -26,7 +26,7 @@ test('the page follows a live demo run to its end, and is refused without the to
   await page.locator('.node.running').first().waitFor();
   await shows(page.getByRole('status'), 'passed');
   expect(await page.locator('.node.landed').count()).toBe(4);
-  expect(await page.locator('.edge-label').first().innerText()).toMatch(/^1: \w/);
+  expect(await page.locator('.edge-label').first().innerText()).toMatch(/^after 1: \w/);
   await follow(page, 'Timeline');
   await shows(page.locator('.timeline'), 'integration');
   expect(await page.locator('.timeline .slowest').count()).toBeGreaterThan(3);

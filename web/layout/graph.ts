@@ -1,7 +1,5 @@
 export const NODE = { width: 264, height: 68, gap: 24 };
-export const LABEL_HEIGHT = 22;
-/** A task with more edges shows the rest of their reasons on its own page. */
-export const MOST_LABELS = 4;
+const LABEL_HEIGHT = 22;
 const ROW_GAP = 40;
 
 export interface Place {
@@ -16,6 +14,7 @@ export interface Place {
 export function placeTasks(
   needs: Map<string, string[]>,
   width: number,
+  labelCount: (id: string) => number,
 ): { places: Map<string, Place>; height: number } {
   const levels: string[][] = [];
   const depths = new Map<string, number>();
@@ -39,7 +38,7 @@ export function placeTasks(
     level.sort((a, b) => pull(a) - pull(b));
     for (let first = 0; first < level.length; first += perRow, row++) {
       const ids = level.slice(first, first + perRow);
-      const labels = ids.map((id) => Math.min(MOST_LABELS, needs.get(id)!.length) * LABEL_HEIGHT);
+      const labels = ids.map((id) => labelCount(id) * LABEL_HEIGHT);
       const y = bottom + ROW_GAP + Math.max(...labels);
       const left = (width - ids.length * pitch + NODE.gap) / 2;
       ids.forEach((id, at) => places.set(id, { x: left + at * pitch, y, row, inlet: y - labels[at]! }));

@@ -1,4 +1,5 @@
 import type { Span } from '../../src/model/history.ts';
+import { INTEGRATION } from '../../src/model/plan.ts';
 
 /** Each span's lane: the first that is free when it starts. */
 export function lanesOf(spans: Span[]): Map<Span, number> {
@@ -14,8 +15,8 @@ export function lanesOf(spans: Span[]): Map<Span, number> {
 }
 
 /**
- * From the span that ends last, back through what each waited for: the latest to end before it, in its own task or in
- * one that it needs. A task that needs none and starts late has waited for whichever made room.
+ * From the span that ends last, back through what each waited for: the latest to end before it, in its own task or, where
+ * it starts or merges, in one that it needs. A task that needs none and starts late has waited for whichever made room.
  */
 export function criticalPath(spans: Span[], needsOf: (task: string) => string[]): Set<Span> {
   const end = ({ to }: Span): number => to ?? Number.MAX_SAFE_INTEGER;
@@ -24,7 +25,8 @@ export function criticalPath(spans: Span[], needsOf: (task: string) => string[])
   const waitedFor = (later: Span, { task }: Span): boolean => {
     if (task === later.task) return true;
     const needs = needsOf(later.task);
-    return needs.length > 0 ? needs.includes(task) : later.from === starts.get(later.task);
+    if (later.from === starts.get(later.task)) return needs.length === 0 || needs.includes(task);
+    return (later.task === INTEGRATION || later.gates.some(({ name }) => name === 'merge')) && needs.includes(task);
   };
   const path: Span[] = [];
   for (const span of spans.toSorted((a, b) => end(b) - end(a) || b.from - a.from)) {

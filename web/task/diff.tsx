@@ -21,6 +21,10 @@ export function Diff({ history, id }: UnitProps): JSX.Element {
   const last = revisions.length - 1;
   const revision = revisions[chosen ?? last];
   if (!revision) return <Empty>It has changed nothing.</Empty>;
+  // Their lines are those of an earlier version.
+  const older = [...history.record.unit(id)!.findings.values()].filter(
+    (open) => chosen === undefined && !revision.findings.some(({ message }) => message === open.message),
+  );
   return (
     <>
       {last > 0 && (
@@ -32,6 +36,13 @@ export function Diff({ history, id }: UnitProps): JSX.Element {
             </button>
           ))}
         </p>
+      )}
+      {older.length > 0 && (
+        <Card title="Still open from an earlier review">
+          {older.map((finding) => (
+            <FindingNote finding={{ ...finding, task: undefined }} />
+          ))}
+        </Card>
       )}
       <Files key={diffKey(revision.change)} revision={revision} />
     </>

@@ -40,7 +40,7 @@ export function TaskPage({ run, id, tab }: { run: Run; id: string; tab: string }
         <p class="row quiet facts">
           {task.stage && <span>Stage: {task.stage}</span>}
           {task.commit && <code title={task.commit}>{shortCommit(task.commit)}</code>}
-          <span>Sent back {count(task.rounds, 'time')}</span>
+          {task.rounds > 0 && <span>Sent back {count(task.rounds, 'time')}</span>}
           <span>{count(task.turns, 'turn')}</span>
           <span>Cost: {price(task)}</span>
           {task.ref && <code>{task.ref}</code>}

@@ -58,6 +58,12 @@ export function Proof({ history, id }: UnitProps): JSX.Element {
           return (
             log && (
               <Card title={title}>
+                {unit.gates.get('red')?.result === 'pass' &&
+                  unit.work?.red?.tests.map((test) => (
+                    <p class="prose">
+                      {test.name} <code class="quiet">{test.file}</code>
+                    </p>
+                  ))}
                 <Log key={log} path={log} />
               </Card>
             )

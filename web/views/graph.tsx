@@ -1,11 +1,15 @@
-import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { count, shortCommit, unitId } from '../../src/model/phrases.ts';
+import { cloneElement, type JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { History } from '../../src/model/history.ts';
+import { count, shortCommit } from '../../src/model/phrases.ts';
 import { INTEGRATION, type Need } from '../../src/model/plan.ts';
 import type { TaskStatus } from '../../src/model/status.ts';
 import { link, type Run } from '../hooks.ts';
-import { edgePath, MOST_LABELS, NODE, type Place, placeTasks } from '../layout/graph.ts';
+import { edgePath, NODE, type Place, placeTasks } from '../layout/graph.ts';
 import { Badge, labelOf, price } from '../parts/basics.tsx';
+
+/** A task with more edges shows the rest of their reasons on its own page. */
+const MOST_LABELS = 4;
 
 export function Graph({ status, history }: Run): JSX.Element {
   const canvas = useRef<HTMLDivElement>(null);
@@ -17,29 +21,29 @@ export function Graph({ status, history }: Run): JSX.Element {
     return () => observer.disconnect();
   }, []);
 
-  const tasks = width > 0 ? [...status.tasks, status.integration] : [];
-  const needs = new Map(
-    status.tasks.map(({ id, partOf }) => [
-      id,
-      partOf ? [{ id: partOf, reason: 'lands in one commit with it' }] : history.of(id).needs,
-    ]),
-  );
-  const needed = new Set([...needs.values()].flat().map(({ id }) => id));
-  const last = status.tasks.filter(({ id }) => !needed.has(id));
-  const ids = new Map([...needs].map(([id, each]) => [id, each.map((need) => need.id)]));
-  const { places, height } = placeTasks(new Map([...ids, [INTEGRATION, last.map(({ id }) => id)]]), width);
-  needs.set(
-    INTEGRATION,
-    last.map(({ id }) => ({ id, reason: 'reviewed with the whole branch' })),
-  );
-
-  const edges = (ends: (from: string, to: string) => boolean): JSX.Element[] =>
-    tasks.flatMap(({ id: to }) =>
-      needs
-        .get(to)!
-        .filter(({ id }) => places.has(id) && ends(id, to))
-        .map(({ id }) => <path d={edgePath(places.get(id)!, places.get(to)!)} />),
+  const { height, edges, nodes } = useMemo(() => {
+    const tasks = width > 0 ? [...status.tasks, status.integration] : [];
+    const needs = new Map(tasks.map((task) => [task.id, needsOf(task, history)]));
+    const needed = new Set([...needs.values()].flat().map(({ id }) => id));
+    const ids = new Map(
+      [...needs].map(([id, each]) => [id, each.map((need) => need.id).filter((need) => needs.has(need))]),
     );
+    ids.set(
+      INTEGRATION,
+      [...ids.keys()].filter((id) => id !== INTEGRATION && !needed.has(id)),
+    );
+    const labels = (id: string): string[] => (id === INTEGRATION ? ['after every task'] : labelsOf(needs.get(id)!));
+    const { places, height } = placeTasks(ids, width, (id) => labels(id).length);
+    return {
+      height,
+      edges: [...ids].flatMap(([to, all]) =>
+        all.map((from) => ({ ends: [from, to], path: <path d={edgePath(places.get(from)!, places.get(to)!)} /> })),
+      ),
+      nodes: tasks.map((task) => (
+        <Node key={task.id} task={task} place={places.get(task.id)!} labels={labels(task.id)} point={setPointed} />
+      )),
+    };
+  }, [status, width]);
   return (
     <section class="card dotted" aria-label="Task graph">
       <div class="graph" ref={canvas} style={{ height: `${height}px` }}>
@@ -47,27 +51,34 @@ export function Graph({ status, history }: Run): JSX.Element {
           <marker id="arrow" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="5" markerHeight="5" orient="auto">
             <polygon points="0,0 6,3 0,6" />
           </marker>
-          <g>{edges(() => true)}</g>
-          <g class="pointed">{edges((...ends) => ends.includes(pointed!))}</g>
+          <g>{edges.map(({ path }) => path)}</g>
+          <g class="pointed">
+            {edges.filter(({ ends }) => ends.includes(pointed!)).map(({ path }) => cloneElement(path))}
+          </g>
         </svg>
-        {tasks.map((task) => (
-          <Node key={task.id} task={task} place={places.get(task.id)!} needs={needs.get(task.id)!} point={setPointed} />
-        ))}
+        {nodes}
       </div>
     </section>
   );
 }
 
+const needsOf = ({ id, partOf }: TaskStatus, history: History): Need[] =>
+  partOf ? [{ id: partOf, reason: 'lands in one commit with it' }] : history.of(id).needs;
+
+function labelsOf(needs: Need[]): string[] {
+  const labels = needs.map(({ id, reason }) => `after ${id}: ${reason}`);
+  if (labels.length <= MOST_LABELS) return labels;
+  return [...labels.slice(0, MOST_LABELS - 1), `and ${labels.length - MOST_LABELS + 1} more`];
+}
+
 interface NodeProps {
   task: TaskStatus;
   place: Place;
-  needs: Need[];
+  labels: string[];
   point(id: string | undefined): void;
 }
 
-function Node({ task, place, needs, point }: NodeProps): JSX.Element {
-  const labels = needs.map(({ id, reason }) => `${unitId(id)}: ${reason}`);
-  const shown = labels.length > MOST_LABELS ? labels.slice(0, MOST_LABELS - 1) : labels;
+function Node({ task, place, labels, point }: NodeProps): JSX.Element {
   const facts = [
     task.commit ? shortCommit(task.commit) : task.stage,
     task.rounds > 0 && count(task.rounds, 'round'),
@@ -75,7 +86,7 @@ function Node({ task, place, needs, point }: NodeProps): JSX.Element {
   ];
   return (
     <div class="placed" style={{ left: `${place.x}px`, top: `${place.inlet}px`, width: `${NODE.width}px` }}>
-      {[...shown, ...(shown === labels ? [] : [`and ${labels.length - shown.length} more`])].map((label) => (
+      {labels.map((label) => (
         <span class="edge-label clip" title={label}>
           {label}
         </span>
