@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Containment } from '../containment/index.ts';
 import type { Survey } from '../containment/sandbox.ts';
 import { connectionVariables } from '../data/connection.ts';
@@ -45,6 +46,7 @@ export async function openWorkshop(options: WorkshopOptions): Promise<Workshop> 
     survey,
     settings,
     withheld,
+    confidential: ['tasks', 'journal.db', 'journal.db-wal'].map((name) => join(folder, name)),
     notify,
   });
   const pool = new WorkspacePool({

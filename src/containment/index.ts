@@ -25,6 +25,8 @@ export interface ContainmentOptions {
   survey: Survey;
   settings: Config['sandbox'];
   cacheFolder: string;
+  /** What one role said, which no other may read. */
+  confidential?: string[];
   /** Variables that no process gets, unless it is started with them. */
   withheld?: string[];
   notify(message: string, task?: string): void;
@@ -130,7 +132,7 @@ export class Containment {
 
   /** What holds in every sandbox. The user's own list comes last, so it can open anything. */
   #guarded(workspace: string, purpose: Purpose): Rule[] {
-    const { cacheFolder, settings } = this.#options;
+    const { cacheFolder, settings, confidential = [] } = this.#options;
     const { folders, settings: gitSettings, credentialStores } = this.#territory;
     const home = realPath(homedir());
     const hidden = rulesFor('none', [...credentialPaths(), ...credentialStores]).filter(
@@ -145,7 +147,7 @@ export class Containment {
     });
     return [
       ...rulesFor('read', [...folders, ...gitSettings, cacheFolder]),
-      ...(settings.enabled ? [...hidden, ...cleaned] : []),
+      ...(settings.enabled ? [...hidden, ...cleaned, ...rulesFor('none', confidential)] : []),
       ...rulesFor('write', [workspace]),
       ...this.#opened(),
     ];

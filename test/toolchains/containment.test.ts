@@ -6,7 +6,7 @@ import { surveySandbox } from '../../src/containment/sandbox.ts';
 import { useOnlyEnv } from '../agents/turns.ts';
 import { contain } from '../containment/contain.ts';
 import { connect, listening } from '../containment/sockets.ts';
-import { scratchRepository, writeFiles } from '../support/scratch.ts';
+import { scratchFolder, scratchRepository, writeFiles } from '../support/scratch.ts';
 import { world } from '../support/world.ts';
 
 const SECRET = 'not-a-real-secret';
@@ -151,4 +151,19 @@ test('a run confines its agent, its set-up and its tests, and says so', async ()
   expect(await it.run(0)).toContain('Sandbox: bubblewrap.');
   expect(it.git('status', '--porcelain')).toBe('');
   expect(['setup', 'test', 'agent'].filter((name) => existsSync(join(it.root, '.git/greenlit', name)))).toEqual([]);
+});
+
+test("a reviewer cannot read the writer's transcript or the journal", async () => {
+  const found = join(scratchFolder(), 'found');
+  const it = await world({
+    agent: (turn) => ({
+      ...turn.honest(),
+      shell: turn.writes
+        ? 'echo private-reasoning'
+        : `grep -rl private-reasoning "${it.root}/.git/greenlit" >> ${found}`,
+    }),
+  });
+  await it.run(0);
+  expect(readFileSync(found, 'utf8')).toBe('');
+  expect((await it.greenlit('logs', '1')).stdout).toContain('private-reasoning');
 });
