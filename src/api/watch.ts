@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Update } from '../model/dashboard.ts';
 import type { Recorded } from '../model/events.ts';
 import { RunFolder, type RunSelector } from './run-folder.ts';
 
@@ -19,21 +18,25 @@ export async function watch(options: WatchOptions = {}): Promise<{ folder: strin
 
 async function* events(folder: RunFolder, { follow, signal }: WatchOptions): AsyncIterable<Recorded> {
   for await (const update of updates(folder, 0, signal)) {
-    yield* update.events;
+    yield* JSON.parse(update.json) as Recorded[];
     if (!follow || !update.live) return;
   }
 }
 
-/** The events after `seen`, then whatever each look at the journal finds. It goes on when the run ends, which may start again. */
-export async function* updates(folder: RunFolder, seen: number, signal?: AbortSignal): AsyncIterable<Update> {
+/** The events after `seen` as JSON, then whatever each look at the journal finds. It goes on when the run ends, which may start again. */
+export async function* updates(
+  folder: RunFolder,
+  seen: number,
+  signal?: AbortSignal,
+): AsyncIterable<{ json: string; seen: number; live: boolean }> {
   const journal = folder.openJournal();
   try {
     for (; !signal?.aborted; await sleep(POLL_MS)) {
       // Asked first: a run that ends in between then shows as ended, not as cut short.
       const { live } = folder;
-      const batch = journal.events(seen);
-      yield { events: batch, live };
-      seen = batch.at(-1)?.seq ?? seen;
+      const batch = journal.eventsAsJson(seen);
+      yield { ...batch, live };
+      seen = batch.seen;
     }
   } finally {
     journal.close();

@@ -14,8 +14,8 @@ export async function htmlReport(selector: RunSelector): Promise<string> {
   const run = await RunFolder.select(selector);
   const mask = await maskOf(run);
   const snapshot: Snapshot = { events: [], live: false, logs: {}, diffs: {} };
-  for await (const update of updates(run, 0)) {
-    Object.assign(snapshot, maskStrings(update, mask));
+  for await (const { json, live } of updates(run, 0)) {
+    Object.assign(snapshot, { live, events: maskStrings(JSON.parse(json), mask) });
     break;
   }
 

@@ -44,13 +44,12 @@ export function routes({ cwd, token, steering }: { cwd: string; token: string; s
     streamSSE(context, async (stream) => {
       const left = new AbortController();
       stream.onAbort(() => left.abort());
-      let seen = Number(context.req.header('Last-Event-ID')) || 0;
+      const after = Number(context.req.header('Last-Event-ID')) || 0;
       let wasLive: boolean | undefined;
-      for await (const update of updates(context.var.run, seen, left.signal)) {
-        if (update.events.length === 0 && update.live === wasLive) continue;
-        seen = update.events.at(-1)?.seq ?? seen;
-        wasLive = update.live;
-        await stream.writeSSE({ id: String(seen), retry: RECONNECT_MS, data: JSON.stringify(update) });
+      for await (const { json, seen, live } of updates(context.var.run, after, left.signal)) {
+        if (json === '[]' && live === wasLive) continue;
+        wasLive = live;
+        await stream.writeSSE({ id: String(seen), retry: RECONNECT_MS, data: `{"live":${live},"events":${json}}` });
       }
     }),
   );

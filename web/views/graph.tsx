@@ -1,5 +1,5 @@
 import { cloneElement, type JSX } from 'preact';
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { History } from '../../src/model/history.ts';
 import { count, shortCommit } from '../../src/model/phrases.ts';
 import { INTEGRATION, type Need } from '../../src/model/plan.ts';
@@ -10,6 +10,7 @@ import { Badge, labelOf, price } from '../parts/basics.tsx';
 
 /** A task with more edges shows the rest of their reasons on its own page. */
 const MOST_LABELS = 4;
+const FIRST_DRAWN = 60;
 
 export function Graph({ status, history }: Run): JSX.Element {
   const canvas = useRef<HTMLDivElement>(null);
@@ -20,6 +21,10 @@ export function Graph({ status, history }: Run): JSX.Element {
     observer.observe(canvas.current!);
     return () => observer.disconnect();
   }, []);
+
+  // The top of a large graph is painted before the rest is built.
+  const [limit, setLimit] = useState(FIRST_DRAWN);
+  useEffect(() => setLimit(width > 0 ? Infinity : FIRST_DRAWN), [width]);
 
   const { height, edges, nodes } = useMemo(() => {
     const tasks = width > 0 ? [...status.tasks, status.integration] : [];
@@ -51,12 +56,12 @@ export function Graph({ status, history }: Run): JSX.Element {
           <marker id="arrow" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="5" markerHeight="5" orient="auto">
             <polygon points="0,0 6,3 0,6" />
           </marker>
-          <g>{edges.map(({ path }) => path)}</g>
+          <g>{edges.slice(0, limit).map(({ path }) => path)}</g>
           <g class="pointed">
             {edges.filter(({ ends }) => ends.includes(pointed!)).map(({ path }) => cloneElement(path))}
           </g>
         </svg>
-        {nodes}
+        {nodes.slice(0, limit)}
       </div>
     </section>
   );

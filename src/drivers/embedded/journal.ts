@@ -67,12 +67,18 @@ export class Journal {
   }
 
   events(after = 0): Recorded[] {
-    const query = `SELECT seq, at, body FROM entries WHERE seq > ? AND kind != 'completion' ORDER BY seq`;
-    return this.#rows<{ seq: number; at: number; body: string }>(query, after).map(({ seq, at, body }) => ({
-      seq,
-      at,
-      ...(JSON.parse(body) as RunEvent),
-    }));
+    return this.#eventRows(after).map(({ seq, at, body }) => ({ seq, at, ...(JSON.parse(body) as RunEvent) }));
+  }
+
+  /** The same as a JSON array, and the last one's number. To a reader that only passes them on, parsing is most of the cost. */
+  eventsAsJson(after: number): { json: string; seen: number } {
+    const rows = this.#eventRows(after);
+    const events = rows.map(({ seq, at, body }) => `{"seq":${seq},"at":${at},${body.slice(1)}`);
+    return { json: `[${events.join()}]`, seen: rows.at(-1)?.seq ?? after };
+  }
+
+  #eventRows(after: number): { seq: number; at: number; body: string }[] {
+    return this.#rows(`SELECT seq, at, body FROM entries WHERE seq > ? AND kind != 'completion' ORDER BY seq`, after);
   }
 
   append(entries: (Entry & { at?: number })[], consumed?: Message): void {
