@@ -1,7 +1,7 @@
 // npm run bench:dashboard. How long the page takes to open a run of 1,000 tasks.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import Database from 'libsql';
@@ -43,6 +43,12 @@ function enlarge(file) {
   return total;
 }
 
+/** User and system time, which Linux counts in hundredths of a second. */
+function processorMs(pid) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ').slice(13);
+  return (Number(user) + Number(system)) * 10;
+}
+
 execFileSync(process.execPath, [bin, 'demo'], { env: { ...process.env, TMPDIR: scratch }, stdio: 'ignore' });
 const demo = readdirSync(scratch).find((name) => name.startsWith('greenlit-demo-'));
 const cwd = join(scratch, demo, 'split-the-bill');
@@ -53,19 +59,27 @@ const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encod
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 try {
   const [address] = /http\S+/.exec(await once(ui.stdout, 'data'));
-  const times = [];
+  const times = { 'On the clock': [], 'Processor, server': [], 'Processor, page': [] };
   for (let n = 0; n < TRIES; n++) {
     const page = await browser.newPage();
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const before = processorMs(ui.pid);
     await page.goto(address);
     const drawn = await page.waitForFunction(
       () => document.querySelector('.node') && new Promise((done) => setTimeout(() => done(performance.now()))),
     );
-    times.push(Math.round(await drawn.jsonValue()));
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    times['On the clock'].push(await drawn.jsonValue());
+    times['Processor, server'].push(processorMs(ui.pid) - before);
+    times['Processor, page'].push(metrics.find(({ name }) => name === 'TaskDuration').value * 1000);
     await page.close();
   }
-  times.sort((a, b) => a - b);
-  console.log(`${TASKS} tasks, ${events} events: median ${times[TRIES >> 1]} ms (${times.join(', ')})`);
-  console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
+  console.log(`${TASKS} tasks, ${events} events, load average ${loadavg()[0].toFixed(1)}`);
+  for (const [name, all] of Object.entries(times)) {
+    const sorted = all.map(Math.round).sort((a, b) => a - b);
+    console.log(`${name}: median ${sorted[TRIES >> 1]} ms (${sorted[0]} to ${sorted.at(-1)})`);
+  }
 } finally {
   await browser.close();
   ui.kill();

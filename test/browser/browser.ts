@@ -27,6 +27,6 @@ export async function open(address) {
   return page;
 }
 
-export const shows = (locator, text) => expect.poll(() => locator.innerText(), PATIENTLY).toContain(text);
+export const shows = (locator, text) => expect.poll(() => locator.textContent(), PATIENTLY).toContain(text);
 
 export const follow = (page, name) => page.getByRole('link', { name, exact: true }).press('Enter');

@@ -26,9 +26,9 @@ test('the page follows a live demo run to its end, and is refused without the to
   await page.locator('.node.running').first().waitFor();
   await shows(page.getByRole('status'), 'passed');
   expect(await page.locator('.node.landed').count()).toBe(4);
-  expect(await page.locator('.edge-label').first().innerText()).toMatch(/^after 1: \w/);
+  expect(await page.locator('.edge-label').first().textContent()).toMatch(/^after 1: \w/);
   await follow(page, 'Timeline');
-  await shows(page.locator('.timeline'), 'integration');
+  await shows(page.locator('.timeline'), 'Integration review');
   expect(await page.locator('.timeline .slowest').count()).toBeGreaterThan(3);
   await follow(page, 'Cost');
   await shows(page.locator('main'), 'spec-reviewer');

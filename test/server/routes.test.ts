@@ -55,6 +55,8 @@ test('a past run is served to its own page alone, from its own folder, in pages 
   );
   expect(pages.map(({ text }) => text).join('')).toBe(long);
   expect(await (await ask('/run/log', { path: 'long.log' })).json()).toEqual(pages[3]);
+  writeFileSync(join(folder, 'data.txt'), '\x1b[31m3 rows');
+  expect((await (await ask('/run/log', { path: 'data.txt' })).json()).text).toBe('3 rows');
   const outside = join(it.root, 'outside.log');
   writeFileSync(outside, 'private');
   symlinkSync(outside, join(folder, 'link.log'));
@@ -81,6 +83,16 @@ test('skip restarts a live run with its flags, and `run --ui` exits as that run 
     flags: ['--jobs', '2', '--skip', '2'],
     tasks: [{ state: 'landed' }, { leftOut: true }],
   });
+});
+
+test('with no terminal, `run --ui` waits for an answer from the page', async () => {
+  const question = { status: 'question', summary: 'Unsure', question: 'Which case?' };
+  const it = await world({ agent: ({ phase, nth }) => (phase === 'red' && nth === 1 ? question : undefined) });
+  const { act, ended } = await serve(it, 'run', 'plan.md', '--ui');
+  await expect.poll(it.states, PATIENTLY).toEqual(['waiting']);
+  expect((await it.status()).state).toBe('running');
+  await act({ type: 'answer', task: '1', text: 'Lower case' });
+  expect((await ended).code).toBe(0);
 });
 
 test('retry revives a task, stop ends the run, and a run that the page started stops with `ui`', async () => {
