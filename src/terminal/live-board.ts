@@ -35,7 +35,7 @@ export class LiveBoard {
     const routine =
       event.type === 'turn-started' ||
       (event.type === 'gate' && event.gate.result === 'pass' && !event.gate.flaky && !event.gate.detail);
-    if (!routine) this.#screen.print(story(event, record));
+    if (!routine) this.#screen.print(story(event, record, this.#screen.columns));
   }
 
   close(): void {

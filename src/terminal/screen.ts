@@ -42,6 +42,11 @@ export class Screen {
     return Boolean(this.#stream.isTTY) && process.env.TERM !== 'dumb' && !process.env.CI;
   }
 
+  /** A terminal that does not know its size says zero. */
+  get columns(): number {
+    return this.#stream.columns || 80;
+  }
+
   /** Draws lines that stay below all that is printed, in place of the last such. */
   setFooter(draw: Draw | undefined): void {
     this.#draw = draw;
@@ -92,8 +97,8 @@ export class Screen {
   // The cursor rests at the footer's top, so erasing it needs no count of lines, which a resize would make wrong.
   // It never fills the screen: tmux takes an erase from the top row for a clear, and copies the screen to its history.
   #emit(text: string): void {
-    const { columns = 80, rows = 24 } = this.#stream;
-    const lines = (this.#held ? undefined : this.#draw?.((columns || 80) - 1, Math.max(1, (rows || 24) - 3))) ?? [];
+    const lines =
+      (this.#held ? undefined : this.#draw?.(this.columns - 1, Math.max(1, (this.#stream.rows || 24) - 3))) ?? [];
     const footer =
       lines.length > 0 ? `${lines.map((line) => `${this.#render(line)}\n`).join('')}\x1b[${lines.length}A` : '';
     if (text === '' && footer === this.#footer) return;

@@ -90,7 +90,8 @@ export class Unit {
     if (rounds > limit) {
       const list = problems.map(({ from, text }) => `${from}: ${text}`).join('\n');
       const spent = this.work.rounds;
-      const reason = `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}. ${list}`;
+      const refused = spent === 0 ? 'Refused' : `Still refused after ${spent} ${spent === 1 ? 'round' : 'rounds'}`;
+      const reason = `${refused}. ${list}`;
       if (!team) return { state: 'failed', reason };
       // The turn that follows the answer is the first of a new set of rounds.
       this.save({ ...moved, stage, problems, rounds: Math.min(1, limit), question: `${reason}\nHow should it go on?` });

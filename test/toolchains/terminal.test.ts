@@ -143,7 +143,7 @@ test('the board follows the agent, leaves no copy of itself after a resize, and 
   const terminal = runAtTerminal(project({ 'greenlit.yaml': config('1=hang') }));
   await terminal.shows(/▸ 1 ◐···· Note 1 .*\n +implementer: implementer of 1 at work\n░+ {2}0\/1 landed/);
   terminal.tmux('resize-window', '-x', '40', '-y', '100');
-  await terminal.shows(/\n +implementer: implementer of…\n/);
+  await terminal.shows(/\n +implementer: implementer of …\n/);
   expect(terminal.tmux('capture-pane', '-p', '-S', '-').match(/▸ 1/g)).toHaveLength(1);
   terminal.keys('C-c');
   await terminal.shows(/exit 130/);

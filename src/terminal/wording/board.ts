@@ -1,8 +1,8 @@
-import stringWidth from 'string-width';
 import type { RunRecord, UnitRecord } from '../../model/fold.ts';
 import { isFinished } from '../../model/run-input.ts';
 import type { Stage } from '../../model/work.ts';
 import type { Line, Tone } from '../screen.ts';
+import { columnsOf } from '../wrap.ts';
 import { brief, clock, toned, unitId } from './phrases.ts';
 import { STAGES } from './summary.ts';
 
@@ -81,7 +81,7 @@ function rowsOf(unit: UnitRecord, { activity, now, columns }: BoardFacts, idWidt
   const cost = unit.spend.costUsd > 0 ? `$${unit.spend.costUsd.toFixed(2)}` : '';
   const figures = `${round.padStart(8)} ${(active ? clock(now - active.since) : '').padStart(5)} ${cost.padStart(6)}`;
   const left = `${mark} ${fit(brief(unitId(unit.id)), idWidth)} ${steps} `;
-  const titleWidth = Math.max(8, Math.min(60, columns - stringWidth(left) - figures.length - 1));
+  const titleWidth = Math.max(8, Math.min(60, columns - columnsOf(left) - figures.length - 1));
   const row = toned(tone, `${left}${fit(brief(unit.title), titleWidth)} ${figures}`.trimEnd());
   const details = active?.actions.length && unit.question === undefined ? active.actions : doing ? [doing] : [];
   return [row, ...details.map((text) => toned('quiet', `${' '.repeat(idWidth + 9)}${brief(text)}`))];
@@ -119,13 +119,13 @@ function totals({ record, now, start }: BoardFacts): string {
 }
 
 function cut(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
+  if (columnsOf(text) <= width) return text;
   const kept = [...text].slice(0, width);
-  while (kept.length > 0 && stringWidth(kept.join('')) >= width) kept.pop();
+  while (kept.length > 0 && columnsOf(kept.join('')) >= width) kept.pop();
   return `${kept.join('')}…`;
 }
 
 function fit(text: string, width: number): string {
   const shown = cut(text, width);
-  return shown + ' '.repeat(width - stringWidth(shown));
+  return shown + ' '.repeat(width - columnsOf(shown));
 }

@@ -6,6 +6,7 @@ import type { Phase, Role } from '../../model/roles.ts';
 import type { Settlement } from '../../model/run-input.ts';
 import type { Stage } from '../../model/work.ts';
 import type { Line, Tone } from '../screen.ts';
+import { wrap } from '../wrap.ts';
 import { brief, clock, count, isUnproved, shortCommit, toned, unitName } from './phrases.ts';
 
 type Remark = [text: string, tone?: Tone];
@@ -37,11 +38,15 @@ const PASSES: Record<string, string> = {
 };
 
 /** What one event adds to the account of a run. `record` already holds the event. */
-export function story(event: Recorded, record: RunRecord): Line[] {
+export function story(event: Recorded, record: RunRecord, columns?: number): Line[] {
   const who = 'task' in event && event.task ? unitName(event.task) : 'run';
   const margin = `${clock(record.elapsedMs)}  ${who.padEnd('integration'.length)}  `;
   return remarks(event, record).map(([text, tone]) => {
-    const line = margin + text.trimEnd().replaceAll('\n', `\n${' '.repeat(margin.length)}`);
+    const rows = text
+      .trimEnd()
+      .split('\n')
+      .flatMap((row) => (columns ? wrap(row, Math.max(20, columns - margin.length), '  ') : row));
+    const line = margin + rows.join(`\n${' '.repeat(margin.length)}`);
     return tone ? toned(tone, line) : line;
   });
 }
@@ -119,7 +124,8 @@ function caveats({ name, result, detail, flaky = [] }: GateResult): Remark[] {
 
 function gateRemarks(gate: GateResult, stage: Stage | undefined): Remark[] {
   if (gate.result === 'pass') return gate.name in PASSES ? [[verdict(gate)]] : [];
-  if (gate.result === 'skipped' && !isUnproved(gate)) return [];
+  // Integrity is skipped only beside the failure that is the news.
+  if (gate.result === 'skipped' && (!isUnproved(gate) || gate.name === 'integrity')) return [];
   if (gate.result === 'fail' && stage === 'check') return [[`reported done, but ${verdict(gate)}`, 'caution']];
   return [[verdict(gate), gate.result === 'skipped' ? 'quiet' : 'caution']];
 }
