@@ -1,11 +1,12 @@
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 
+/** Package managers that cannot be asked where they download from. */
 const REGISTRIES = [
-  'registry.npmjs.tst',
-  'registry.yarnpkg.com',
-  'repo.yarnpkg.com',
+  '*.yarnpkg.com',
   'pypi.org',
   'files.pythonhosted.org',
   'proxy.golang.org',
@@ -23,7 +24,7 @@ const REGISTRY_VARIABLE = /^(npm_config_.*registry|yarn_.*registry.*|(pip|uv)_.*
 const REGISTRY_SETTING = /^[^#;=\n]*(registry|index[-_]url)\s*=.*(\r?\n[ \t]+\S.*)*/gm;
 
 /** The hosts that a writer installs packages from: the common ones, and those that the user's own settings name. */
-export function registryHosts(root: string, env: NodeJS.ProcessEnv): string[] {
+export async function registryHosts(root: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const home = env.HOME ?? homedir();
   const files = [
     join(root, '.npmrc'),
@@ -35,6 +36,7 @@ export function registryHosts(root: string, env: NodeJS.ProcessEnv): string[] {
     '/etc/pip.conf',
   ];
   const settings = [
+    await npmRegistry(env),
     ...files.filter(existsSync).flatMap((file) => readFileSync(file, 'utf8').match(REGISTRY_SETTING) ?? []),
     ...Object.keys(env).flatMap((name) => (REGISTRY_VARIABLE.test(name) ? env[name]! : [])),
   ];
@@ -42,3 +44,14 @@ export function registryHosts(root: string, env: NodeJS.ProcessEnv): string[] {
   const named = urls.filter((url) => URL.canParse(url)).map((url) => new URL(url).hostname);
   return [...new Set([...REGISTRIES, ...named])];
 }
+
+/** Asked outside any project, so that it names the one that npm falls back on. Empty where there is no npm. */
+const npmRegistry = (env: NodeJS.ProcessEnv): Promise<string> =>
+  promisify(execFile)('npm', ['config', 'get', 'registry', '--no-update-notifier'], {
+    cwd: '/',
+    env,
+    timeout: 30_000,
+  }).then(
+    ({ stdout }) => stdout,
+    () => '',
+  );

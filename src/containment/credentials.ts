@@ -21,11 +21,11 @@ const PUSH_VARIABLES = [
   /^(DOCKER(HUB)?|VERCEL|NETLIFY|FLY|HEROKU|RAILWAY|FIREBASE|PULUMI|TF)_\w*(TOKEN|PASSWORD|KEY)/,
 ];
 /** One token serves to publish and to install private packages, so set-up commands keep these. */
-const NPM_VARIABLES = /^(NPM_(AUTH_)?TOKEN|NODE_AUTH_TOKEN|YARN_NPM_AUTH_TOKEN|npm_config_.*npmjs\.tst.*_auth.*)$/i;
+const NPM_VARIABLES = /^(NPM_(AUTH_)?TOKEN|NODE_AUTH_TOKEN|YARN_NPM_AUTH_TOKEN|npm_config_.*npmjs.*_auth.*)$/i;
 
 const URL_LOGIN = /(?<=\bhttps?:\/\/)[^\s/@]+@/g;
 const GIT_SECRET_LINE = /^\s*(extraheader\s*=|helper\s*=.*password).*$/gim;
-const NPM_SECRET_LINE = /^\s*\/\/registry\.(npmjs\.tst|yarnpkg\.com)\/:_(auth|password).*$/gim;
+const NPM_SECRET_LINE = /^\s*\/\/[\w.]*\b(npmjs|yarnpkg)\.\w+\/:_(auth|password).*$/gim;
 
 /** Files, folders and sockets that let their reader push, publish or deploy. Some may not exist. */
 export function credentialPaths(): string[] {

@@ -30,7 +30,7 @@ async function sandboxed(purpose, { writable = [], env = {}, prepare = () => {} 
     '.profile': '',
     '.config/tool/state': '',
     '.tool/login': 'signed in',
-    '.npmrc': `fund=false\n//registry.npmjs.tst/:_authToken=${SECRET}\n`,
+    '.npmrc': `fund=false\n//npmjs.test/:_authToken=${SECRET}\n`,
     ...Object.fromEntries(
       ['.ssh/id_ed25519', '.git-credentials', '.config/gh/hosts.yml'].map((path) => [path, SECRET]),
     ),

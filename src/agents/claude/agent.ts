@@ -34,17 +34,20 @@ const ENV = {
 
 export function claudeAgent(program: Program): Agent {
   let sandboxed: boolean | undefined;
+  let registries: Promise<string[]> | undefined;
   return {
     remembers: true,
     async take(turn) {
       const shell = hasShell(turn.role);
       if (shell) sandboxed ??= await hasSandbox(program.host, turn);
       if (shell && !sandboxed) turn.log(UNSANDBOXED);
+      const hosts =
+        shell && sandboxed ? await (registries ??= registryHosts(program.host.root, process.env)) : undefined;
       return launch(program, turn, {
         args: [
           ...EVERY_TURN,
           ...rightsFor(turn, shell),
-          `--settings=${JSON.stringify(settingsFor(program.host, turn, shell && sandboxed))}`,
+          `--settings=${JSON.stringify(settingsFor(program.host, turn, hosts))}`,
           `--json-schema=${JSON.stringify(turn.schema)}`,
           ...(turn.model ? [`--model=${turn.model}`] : []),
           ...(turn.memory ? [`--resume=${turn.memory.session}`] : []),
@@ -63,7 +66,8 @@ function rightsFor({ role, research }: Turn, shell: boolean): string[] {
   return isWriter(role) ? WRITER : shell ? VERIFIER : READER;
 }
 
-function settingsFor(host: AgentHost, turn: Turn, sandboxed: boolean | undefined): object {
+/** `hosts` are those that its sandbox lets it reach, when it has one. */
+function settingsFor(host: AgentHost, turn: Turn, hosts: string[] | undefined): object {
   const { write, read, none } = host.containment.bounds(turn);
   // Here a denial outranks any allowance, so a folder above a writable one is left to the default, which is read-only.
   const denyWrite = read.filter((folder) => !write.some((path) => isWithin(path, folder)));
@@ -71,13 +75,12 @@ function settingsFor(host: AgentHost, turn: Turn, sandboxed: boolean | undefined
   const rules = (tool: string, paths: string[]): string[] =>
     paths.flatMap((path) => [`${tool}(/${path})`, `${tool}(/${path}/**)`]);
   const permissions = { deny: [...rules('Read', none), ...rules('Edit', [...denyWrite, ...none])] };
-  if (!sandboxed) return { permissions };
-  const env = { ...process.env, ...turn.env };
+  if (!hosts) return { permissions };
   const sandbox = {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
-    network: { allowedDomains: registryHosts(host.root, env), allowLocalBinding: true },
+    network: { allowedDomains: hosts, allowLocalBinding: true },
     filesystem: { allowWrite: write, denyWrite, denyRead: none },
   };
   return { permissions, sandbox };
