@@ -1,32 +1,29 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { assignmentFor, assignRoles, hasCrossReviewer, isInstalled } from '../agents/assign.ts';
+import { assignmentFor, assignRoles, isInstalled } from '../agents/assign.ts';
 import { readGuardrails } from '../config/guardrails/index.ts';
 import { checkoutReader, type ReadText } from '../config/checkout.ts';
 import { loadConfig, parseProfile } from '../config/index.ts';
 import { researchPolicy } from '../config/research.ts';
-import { type Cast, type Survey, surveySandbox } from '../containment/sandbox.ts';
+import { type Survey, surveySandbox } from '../containment/sandbox.ts';
 import { databaseTags, tagNotices } from '../data/tags.ts';
-import { type Commands, detectCommands } from '../gates/commands.ts';
-import { isTestFile } from '../gates/runners/files.ts';
+import { type Commands } from '../gates/commands.ts';
 import { Repository } from '../git/repository.ts';
 import { requireSigning } from '../git/signing.ts';
 import type { Assignment, Config } from '../model/config.ts';
 import { GreenlitError } from '../model/errors.ts';
 import type { Guardrail } from '../model/guardrails.ts';
 import type { Plan } from '../model/plan.ts';
-import { PROFILES, type Profile } from '../model/profiles.ts';
-import { hasShell, type Role, rolesNeeded } from '../model/roles.ts';
+import { type Role } from '../model/roles.ts';
 import type { Staffing } from '../plans/forecast.ts';
 import { parsePlan, readPlan } from '../plans/index.ts';
 import { digest } from '../process/digest.ts';
 import { readRootFiles, ROOT_FILES, type RootFiles } from './root-files.ts';
 import { withRememberedAnswer } from './second-agent.ts';
-import { subprojectSettings } from './subproject.ts';
 import { suppliedContract } from './supplied-contract.ts';
+import { commandsAt } from './project-commands.ts';
+import { castOf, rolesOf, staffingOf } from './staffing.ts';
 
-/** The spec, the evidence and the verdict. */
-const PROOF_TURNS = 3;
 const READ_FROM_CHECKOUT = ['greenlit.yaml', ...ROOT_FILES];
 
 export interface CheckOptions {
@@ -168,81 +165,10 @@ export async function inspect({
   return found;
 }
 
-export async function commandsAt(
-  repository: Repository,
-  commit: string,
-  config: Config,
-  plan: Plan | undefined,
-): Promise<Commands> {
-  const files = await repository.files(commit);
-  const detected = await detectCommands(files);
-  const choose = (kind: 'build' | 'typecheck' | 'lint'): string | undefined =>
-    config[kind] === 'none' ? undefined : (config[kind] ?? detected[kind]);
-  const validation = plan?.commands ?? [];
-  const commands = {
-    test:
-      config.test ??
-      detected.test ??
-      validation.find(
-        (command) => /\b(py)?tests?\b|\b(vitest|jest|rspec)\b/.test(command) && files.paths.some(isTestFile),
-      ),
-    build: choose('build'),
-    typecheck: choose('typecheck'),
-    lint: choose('lint'),
-  };
-  const test = commands.test === undefined ? files.paths.find(isTestFile) : undefined;
-  const others = validation.filter((command) => !Object.values(commands).includes(command));
-  if (test === undefined)
-    return {
-      ...commands,
-      others: {
-        ...Object.fromEntries(others.map((command, at) => [`validation-${at + 1}`, command])),
-        ...config.gates,
-      },
-    };
-  const lines = await subprojectSettings(files, test);
-  throw new GreenlitError(
-    'no-test-command',
-    `The repository has tests, such as ${test}, and no known way to run them.`,
-    {
-      hint:
-        lines.length > 0
-          ? `The project is in a subfolder. Put this in greenlit.yaml at the repository's root:\n${lines.join('\n')}`
-          : 'Give the command as "test" in greenlit.yaml.',
-    },
-  );
-}
-
 function researchNotices(config: Config, rootFiles: RootFiles): string[] {
   const { policy, notices } = researchPolicy(config, rootFiles.researchPolicy);
   const but = policy.deny.length > 0 ? `, and never ${policy.deny.join(', ')}` : '';
   return [...(policy.allow.length > 0 ? [`A researcher may use ${policy.allow.join(', ')}${but}`] : []), ...notices];
-}
-
-const rolesOf = (config: Config): Role[] => [
-  ...rolesNeeded(config.profile),
-  ...(hasCrossReviewer(config) ? (['cross-reviewer'] as const) : []),
-];
-
-function staffingOf(config: Config): Staffing {
-  const { judges, preFlightsDependents, proofLoop }: Profile = PROFILES[config.profile];
-  const own = judges.flat().filter((name) => ['spec', 'quality', 'both', 'overseer'].includes(name));
-  return {
-    reviews:
-      own.length +
-      (proofLoop ? PROOF_TURNS : 0) +
-      Object.keys(config.reviewers).length +
-      Number(hasCrossReviewer(config)),
-    preFlightsDependents: preFlightsDependents === true && config.roles['pre-flight'] !== 'none',
-  };
-}
-
-function castOf(config: Config): Cast {
-  const cast: Cast = { writers: [], readers: [] };
-  for (const role of rolesOf(config)) {
-    cast[hasShell(role) ? 'writers' : 'readers'].push(config.agents[assignmentFor(config, role).agent]!.type);
-  }
-  return cast;
 }
 
 export function pathFrom(root: string, path: string): string {

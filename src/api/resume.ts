@@ -13,7 +13,7 @@ import { answerChannel } from '../model/steps.ts';
 import { authorOf } from '../model/work.ts';
 import { runPlan } from '../workflow/run.ts';
 import { carryOver, type Course } from './carry-over.ts';
-import { commandsAt } from './check.ts';
+import { commandsAt } from './project-commands.ts';
 import { deliveriesOf } from './deliveries.ts';
 import { findFooting, type Footing } from './footing.ts';
 import { findStrays } from './landings.ts';

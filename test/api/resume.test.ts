@@ -12,7 +12,7 @@ test('a lower `jobs` also bounds the turns that were cut short, which go on unde
   const journal = new Journal(':memory:');
   const session = { journal, repository: await Repository.open(root), folder: { name: 'p', branch: 'greenlit/p' } };
   const plan = {
-    tasks: ['1', '2', '3'].map((id) => ({ id, title: id, text: id, needs: [], manualSteps: [] })),
+    tasks: ['1', '2', '3'].map((id) => ({ id, title: id, text: id, needs: [], files: [], manualSteps: [] })),
     manualSteps: [],
     declaresOrder: true,
   };
