@@ -17,7 +17,7 @@ function runAtTerminal({ root, scratch, env }, words = 'run plan.md') {
       env,
       encoding: 'utf8',
     });
-  const script = `"$0" "$1" ${words}; echo "exit $?"; read -r line`;
+  const script = `trap : INT; "$0" "$1" ${words}; echo "exit $?"; read -r line`;
   tmux('new-session', '-d', '-x', '120', '-y', '150', 'sh', '-c', script, process.execPath, process.env.GREENLIT_BIN);
   onTestFinished(() => void tmux('kill-session'));
   const screen = () => tmux('capture-pane', '-p').trimEnd();
