@@ -97,6 +97,8 @@ export interface StepFunctions {
   };
   /** Does, while a writer works, what the checks of a change on this commit will need. */
   lookAhead(input: { commit: string }): null;
+  /** Runs the checks on the tree that each list of tasks would give on `onto`, only so that the results are known. */
+  rehearse(input: { onto: string; candidates: { task: string; change: Change }[][] }): null;
   /** Whether the change holds something for the apply command. */
   touchesData(input: { task: string; change: Change }): boolean;
   /** Applies what is new, and verifies. `doubt`: only the user can say whether something has been applied. */

@@ -7,7 +7,7 @@ import { asCoder, reviewUnderContract } from './contract/briefing.ts';
 import { freezeContract } from './contract/freeze.ts';
 import { owners, termsFor, trespass } from './contract/terms.ts';
 import { outlastingTheCache } from './outlast-cache.ts';
-import { lookAhead } from './look-ahead.ts';
+import { lookAhead, rehearse } from './look-ahead.ts';
 import { plan } from './plan.ts';
 import { preFlight } from './pre-flight.ts';
 import { freezeSpec } from './proof/freeze-spec.ts';
@@ -31,6 +31,7 @@ export function createSteps(context: StepContext): StepImplementations {
     owners: (input) => owners(context, input),
     trespass: (input) => trespass(context, input),
     smoke: (input, { signal }) => gates.smoke(input, signal),
+    rehearse: (input, { signal }) => rehearse(context, input, signal),
     lookAhead: (input, call) => lookAhead(context, input.commit, call),
     write: (input, call) => write(asCoder(context, input), input, call),
     checkRed: ({ task, red }, { signal }) => gates.red(tasks.get(task)!, red, signal),

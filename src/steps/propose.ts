@@ -33,7 +33,11 @@ export async function propose(
 }
 
 /** The tick is part of the candidate, so that the tree which is tested is the tree that lands. */
-async function tick({ store, plan, planPath, ticker }: StepContext, unit: Unit, commit: string): Promise<string> {
+export async function tick(
+  { store, plan, planPath, ticker }: StepContext,
+  unit: Unit,
+  commit: string,
+): Promise<string> {
   const text = isAbsolute(planPath) ? undefined : await store.read(commit, planPath);
   // Bytes that are not UTF-8 would not survive being written back.
   if (text === undefined || text.includes('\uFFFD')) return commit;

@@ -146,6 +146,11 @@ export class Board {
     return { onto: this.tip, changes: held.flatMap((entry) => entry.green ?? []), tasks: held.map(({ id }) => id) };
   }
 
+  /** The unlanded work that has passed its gates, predecessors first. */
+  greens(): { task: string; change: Change }[] {
+    return this.#ordered.flatMap(({ id, green }) => (green ? [{ task: id, change: green }] : []));
+  }
+
   changesOfNeeds(id: string): { id: string; change: Change }[] {
     return this.#needs(id).flatMap((need) => {
       const change = need.settled?.state === 'landed' ? need.settled.change : need.green;

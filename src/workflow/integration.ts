@@ -2,6 +2,7 @@ import { INTEGRATION } from '../model/plan.ts';
 import { type Answer, type BranchLook, findingKey, type Work } from '../model/work.ts';
 import type { RunContext } from './context.ts';
 import { carryOut } from './pipeline.ts';
+import { rehearse } from './rehearsal.ts';
 import { reviewOutcome } from './review-outcome.ts';
 import { noVerdict } from './judges/reviewer.ts';
 import { finish } from './task.ts';
@@ -56,6 +57,7 @@ async function lookEarly(run: RunContext, earlier: BranchLook | undefined): Prom
   const { board, steps } = run;
   await board.until(INTEGRATION, () => board.allWritten);
   if (board.allSettled) return undefined;
+  if (!run.profile.commitsEvidence) void rehearse(run);
   const { tasks, ...basis } = board.outlook();
   const merged = await steps.start('combine', `${INTEGRATION}/candidate`, basis);
   if (merged.conflicts.length > 0 || merged.commit === run.input.base) return undefined;

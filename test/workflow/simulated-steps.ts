@@ -47,6 +47,7 @@ export function simulatedSteps({ commits, world, happens, nameOf, pin }) {
       return { gate: result, facts: [], database: false, binding: false };
     },
     lookAhead: () => null,
+    rehearse: () => null,
     touchesData: ({ task }) => happens('tagged', `late ${nameOf(task)}`),
     data({ task, change }, key) {
       assert(commits.contains(world.branch, change.base), 'The database gets work whose predecessors have not landed');

@@ -104,9 +104,19 @@ EventEmitter.init = function (...options) {
   this.once('test:enqueue', (first) => listen(this, first));
 };
 
+const only = isRunner || isChild ? JSON.parse(fs.readFileSync(path.join(__dirname, 'only.json'), 'utf8')) : null;
 if (isRunner) openReport('node')({ end: true });
+// A file that is not wanted would cost a start of Node only to exit, as it still does where this does not spot it.
+if (isRunner && only) {
+  const { prototype } = require('node:child_process').ChildProcess;
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    const last = options.args.at(-1);
+    const unwanted = options.file === process.execPath && fs.existsSync(last) && !only.includes(fs.realpathSync(last));
+    return spawn.call(this, unwanted ? { ...options, file: '/bin/sh', args: ['sh', '-c', ''] } : options);
+  };
+}
 if (isChild) {
-  const only = JSON.parse(fs.readFileSync(path.join(__dirname, 'only.json'), 'utf8'));
   if (only && !only.includes(script)) process.exit(0);
   begin();
 }
